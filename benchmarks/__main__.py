@@ -1,0 +1,80 @@
+"""Time operators beside ATen and a plain copy: all of them, or a preset."""
+
+import argparse
+from fnmatch import fnmatch
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+import torch_ext
+from benchmarks import report
+from benchmarks.cases import FORMS, IN_CACHE, PRESETS, Case, grid
+from benchmarks.measure import measure
+from torch_ext._testing.machine import describe
+from torch_ext._testing.spec import dtype_name
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    presets = " ".join(f"{name}: {preset.__doc__}" for name, preset in PRESETS.items())
+    add = parser.add_argument
+    add("--preset", choices=PRESETS, help=presets)
+    add("--operators", nargs="+", default=["*"], help="names or patterns, such as 'clamp*'")
+    add("--dtypes", nargs="+", help="such as float32 int64")
+    add("--sizes", nargs="+", type=int, help=f"elements (default: {IN_CACHE}, or the preset's)")
+    add("--forms", nargs="+", choices=FORMS, help="a fresh output, or out=")
+    add("--device", choices=("cpu", "cuda"), default="cpu")
+    add("--threads", type=int, default=1, help="0 keeps torch's default")
+    add("--rounds", type=int, default=15, help="turns that each contender gets")
+    add("--no-huge-pages", action="store_true")
+    add("--json", type=Path)
+    add("--plot", type=Path, help="an image file")
+    return parser
+
+
+def choose_cases(options: argparse.Namespace) -> list[Case]:
+    def wanted(case: Case) -> bool:
+        return (
+            any(fnmatch(case.spec.name, pattern) for pattern in options.operators)
+            and (not options.dtypes or dtype_name(case.dtype) in options.dtypes)
+            and (not options.sizes or case.size in options.sizes)
+            and (not options.forms or case.form in options.forms)
+        )
+
+    cases = (
+        PRESETS[options.preset]() if options.preset else grid(options.sizes or [IN_CACHE], FORMS)
+    )
+    return list(filter(wanted, cases))
+
+
+def main() -> None:
+    parser = make_parser()
+    options = parser.parse_args()
+    cases = choose_cases(options)
+    if not cases:
+        parser.error("no case passes these filters")
+    if options.device == "cuda" and not torch.cuda.is_available():
+        parser.error("torch finds no GPU")
+    torch.manual_seed(0)
+    torch.set_num_threads(options.threads or torch.get_num_threads())
+    if options.no_huge_pages:
+        torch_ext.set_huge_pages(False)
+
+    results = [
+        measure(case, options.device, options.rounds)
+        for case in tqdm(cases, leave=False, disable=None)
+    ]
+
+    machine = describe() | {"threads": str(torch.get_num_threads())}
+    machine["device"] = machine["CPU" if options.device == "cpu" else "GPU"]
+    print(*(f"{key}: {value}" for key, value in machine.items()), "", sep="\n")
+    print(report.table(results))
+    if options.json:
+        report.write_json(options.json, machine, results)
+    if options.plot:
+        report.write_plot(options.plot, machine, results)
+
+
+if __name__ == "__main__":
+    main()

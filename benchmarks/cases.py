@@ -1,0 +1,92 @@
+"""What is timed: single cases, and the presets that list them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+import torch
+
+from torch_ext._testing.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
+from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
+
+FORMS = ("fresh", "out")
+SMALL = 16
+IN_CACHE = 100_000
+LARGE_BYTES = 128 << 20
+
+
+@dataclass(frozen=True)
+class Case:
+    spec: Spec
+    dtype: torch.dtype
+    size: int
+    form: str = "fresh"
+    target: float | None = None
+    """The speedup that the project aims for, on the CPU."""
+    through_torch_ops: bool = False
+    """Call ATen too through `torch.ops`, where that fixed cost is much of the time."""
+    synchronize_each_call: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.spec.name} {dtype_name(self.dtype)} {self.size:,} {self.form}"
+
+
+def grid(sizes: Iterable[int], forms: Iterable[str]) -> Iterator[Case]:
+    for spec, size, form in product(SPECS, sizes, forms):
+        for dtype in spec.dtypes:
+            yield Case(spec, dtype, size, form, through_torch_ops=size <= SMALL)
+
+
+def by_dtype(single: float, double: float, narrow: float) -> dict[torch.dtype, float]:
+    return {torch.float32: single, torch.float64: double} | dict.fromkeys(NARROW, narrow)
+
+
+IN_CACHE_TARGETS = {
+    "i0": by_dtype(30, 12, 30),
+    "elu": by_dtype(5, 4, 4),
+    "linspace": by_dtype(2.5, 2, 5),
+    "arange": by_dtype(2, 1, 2) | {torch.int32: 2},
+    "clamp": by_dtype(1, 1, 1.8),
+}
+
+
+def targets() -> Iterator[Case]:
+    """The cases that have a target, in cache."""
+    for name, by_type in IN_CACHE_TARGETS.items():
+        for dtype, target in by_type.items():
+            spec = SPEC_BY_NAME[name]
+            yield Case(spec, dtype, IN_CACHE, target=target, through_torch_ops=name == "clamp")
+
+
+def small() -> Iterator[Case]:
+    """The fixed cost of a call."""
+    return (replace(case, target=1) for case in grid([SMALL], FORMS))
+
+
+def large() -> Iterator[Case]:
+    """128 MiB outputs: fresh ones gain from huge pages, `out=` shows the kernel alone."""
+    for name, form, dtype in product(("clamp", "elu", "linspace"), FORMS, FLOATING):
+        target = 3 if (name, form) == ("clamp", "fresh") else None
+        yield Case(SPEC_BY_NAME[name], dtype, LARGE_BYTES // dtype.itemsize, form, target)
+
+
+def classic() -> Iterator[Case]:
+    """The classic clamp benchmark."""
+    floats = product(
+        [Spec("clamp", (Uniform(0, 1), 0.25, 0.75))],
+        (torch.float16, torch.float32, torch.float64),
+        (10_000, 100_000),
+    )
+    integers = product(
+        [Spec(name, (Uniform(0, 10_000), 5000)) for name in ("clamp_min", "clamp_max")],
+        (torch.int16, torch.int32, torch.int64),
+        (10_000, 32_767),
+    )
+    for spec, dtype, size in (*floats, *integers):
+        yield Case(spec, dtype, size, target=1, through_torch_ops=True, synchronize_each_call=True)
+
+
+PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
+    preset.__name__: preset for preset in (targets, small, large, classic)
+}

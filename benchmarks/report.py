@@ -1,0 +1,40 @@
+"""Results as a table, JSON and a plot."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from tabulate import tabulate
+
+from benchmarks.measure import Result
+
+
+def table(results: Sequence[Result]) -> str:
+    def verdict(result: Result) -> str:
+        if result.target is None:
+            return ""
+        return f"{result.target:g}x {'met' if result.speedup >= result.target else 'MISSED'}"
+
+    rows = [(r.case, r.ours_us, r.aten_us, r.copy_us, r.speedup, verdict(r)) for r in results]
+    headers = ("case", "ours us", "ATen us", "copy us", "speedup", "target")
+    return str(tabulate(rows, headers, tablefmt="github", floatfmt=".2f"))
+
+
+def write_json(path: Path, machine: Mapping[str, str], results: Sequence[Result]) -> None:
+    report = {"machine": machine, "results": [asdict(result) for result in results]}
+    path.write_text(json.dumps(report, indent=2) + "\n")
+
+
+def write_plot(path: Path, machine: Mapping[str, str], results: Sequence[Result]) -> None:
+    figure = Figure(figsize=(9, 1.5 + 0.25 * len(results)), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh([r.case for r in results], [r.speedup - 1 for r in results], left=1)
+    axes.bar_label(bars, [f"{r.speedup:.2f}x" for r in results], padding=3)
+    axes.axvline(1, color="black", linewidth=1)
+    axes.set(xscale="log", xlabel="speedup over ATen")
+    axes.margins(x=0.12, y=0.01)
+    axes.invert_yaxis()
+    figure.suptitle("{device}, torch {torch}, threads: {threads}".format(**machine))
+    figure.savefig(path)

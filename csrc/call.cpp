@@ -1,0 +1,133 @@
+#include "call.h"
+
+#include <ATen/native/TypeProperties.h>
+#include <c10/core/DefaultDtype.h>
+
+#include <algorithm>
+
+namespace ext {
+namespace {
+
+bool is_complex(const c10::IValue& value) {
+  return value.isTensor() ? value.toTensor().is_complex() : value.isComplexDouble();
+}
+
+ScalarType promote(const Call& call, bool with_scalars) {
+  at::native::ResultTypeState state;
+  for (const Tensor& input : call.inputs) {
+    state = at::native::update_result_type_state(input, state);
+  }
+  for (const c10::IValue& argument : call.arguments) {
+    if (with_scalars && argument.isScalar()) {
+      state = at::native::update_result_type_state(argument.toScalar(), state);
+    }
+  }
+  return at::native::result_type(state);
+}
+
+ScalarType result_dtype(const Call& call) {
+  const ScalarType default_dtype = c10::get_default_dtype_as_scalartype();
+  switch (call.overload.row->promotion) {
+    case Promotion::Self:
+      return call.inputs.front().scalar_type();
+    case Promotion::SelfAndScalars:
+      return promote(call, true);
+    case Promotion::Common:
+      return promote(call, false);
+    case Promotion::CommonFloat: {
+      const ScalarType common = promote(call, false);
+      return c10::isIntegralType(common, /*includeBool=*/true) ? default_dtype : common;
+    }
+    case Promotion::IntegerOrDefault:
+      return std::ranges::any_of(call.arguments, &c10::IValue::isDouble) ? default_dtype
+                                                                         : at::kLong;
+    case Promotion::DefaultOrComplex:
+      return std::ranges::any_of(call.arguments, is_complex)
+                 ? c10::get_default_complex_dtype().toScalarType()
+                 : default_dtype;
+  }
+  TORCH_INTERNAL_ASSERT(false);
+}
+
+std::string python_name(ScalarType dtype) {
+  return std::string(c10::getDtypeNames(dtype).first);
+}
+
+}  // namespace
+
+Call::Call(const Overload& overload, Arguments stack) : overload(overload), arguments(stack) {
+  if (overload.form == Form::Inplace) {
+    destination = stack.front().toTensor();
+  } else if (overload.form == Form::Out) {
+    destination = stack.back().toTensor();
+    arguments = stack.slice(0, stack.size() - 1);
+  }
+
+  if (overload.row->is_factory()) {
+    const auto options = destination.defined() ? destination.options() : factory_options();
+    device = options.device();
+    dtype = options.dtype().toScalarType();
+  } else {
+    for (const c10::IValue& argument : arguments) {
+      if (argument.isTensor() && argument.toTensor().defined()) {
+        inputs.push_back(argument.toTensor());
+        if (device.is_cpu()) {
+          device = inputs.back().device();
+        }
+      }
+    }
+    dtype = result_dtype(*this);
+  }
+
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    TORCH_CHECK(c10::isComplexType(dtype) || !is_complex(arguments[i]), name(), ": ",
+                overload.schema.arguments()[i].name(), " is complex, and can't be safely cast to ",
+                dtype);
+  }
+}
+
+at::TensorOptions Call::factory_options() const {
+  const auto options = arguments.end() - kFactoryOptions;
+  return at::TensorOptions()
+      .dtype(options[0].isNone() ? result_dtype(*this) : options[0].toScalarType())
+      .layout(options[1].toOptional<at::Layout>())
+      .device(options[2].toOptional<at::Device>())
+      .pinned_memory(options[3].toOptional<bool>());
+}
+
+void Call::check_supported(c10::ArrayRef<ScalarType> dtypes) const {
+  std::vector<std::string> problems;
+  if (std::ranges::find(dtypes, dtype) == dtypes.end()) {
+    std::vector<std::string> names;
+    std::ranges::transform(dtypes, std::back_inserter(names), python_name);
+    problems.push_back(
+        c10::str("dtype ", python_name(dtype), " (it takes ", c10::Join(", ", names), ")"));
+  }
+
+  const auto check_layout = [&](at::Layout layout) {
+    if (layout != at::kStrided) {
+      problems.push_back(c10::str("layout ", layout, " (it takes strided tensors)"));
+    }
+  };
+  for (const Tensor& input : inputs) {
+    check_layout(input.layout());
+  }
+  if (overload.form == Form::Out) {
+    check_layout(destination.layout());
+  } else if (overload.row->is_factory()) {
+    check_layout(factory_options().layout());
+  }
+
+  if (!device.is_cpu() && !device.is_cuda()) {
+    problems.push_back(c10::str("device ", device, " (it runs on cpu and cuda)"));
+  } else if (device.is_cuda() && !kWithCuda) {
+    problems.push_back(c10::str(
+        "device ", device,
+        " (torch_ext was built without CUDA: with a CUDA build of torch installed and nvcc on "
+        "PATH, rebuild it by running `FORCE_CUDA=1 pip install .` in its source folder)"));
+  }
+  TORCH_CHECK_NOT_IMPLEMENTED(problems.empty(), name(), " does not support ",
+                              c10::Join(" or ", problems));
+}
+
+}  // namespace ext

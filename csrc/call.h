@@ -1,0 +1,86 @@
+// One call of an operator, in any of its forms, and the ways in which its body reaches a kernel.
+#pragma once
+
+#include "dispatch_stub.h"
+#include "operator.h"
+
+namespace ext {
+
+struct Call {
+  // `stack` holds the arguments of this overload.
+  Call(const Overload& overload, Arguments stack);
+
+  const Overload& overload;
+  Arguments arguments;
+  // The tensors that a pointwise kernel reads. A factory has none.
+  c10::SmallVector<Tensor, 4> inputs;
+  // `out` or `self`; undefined in the functional form.
+  Tensor destination;
+  // Where the kernel runs, and the dtype of its operands.
+  at::Device device = at::kCPU;
+  ScalarType dtype = ScalarType::Undefined;
+
+  const std::string& name() const { return overload.schema.name(); }
+
+  // A factory's `dtype`, `layout`, `device` and `pin_memory`, with the defaults filled in.
+  at::TensorOptions factory_options() const;
+
+  // Throws one error that names each device, layout and dtype that no kernel exists for.
+  void check_supported(c10::ArrayRef<ScalarType> dtypes) const;
+};
+
+Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor);
+Tensor run_generator(const Call& call, int64_t size, const DispatchStub& stub, const void* functor);
+
+// Applies the functor to the call's inputs.
+template <typename Functor>
+Tensor run(const Call& call, const Functor& functor) {
+  return run_pointwise(call, stub_of<Functor>, &functor);
+}
+
+// Fills `size` elements with the functor's value at each index.
+template <Generates Functor>
+Tensor run(const Call& call, int64_t size, const Functor& functor) {
+  return run_generator(call, size, stub_of<Functor>, &functor);
+}
+
+// Returns body.operator()<T>() for the call's dtype, which one of the functors must accept.
+template <template <typename> class... Functors, typename Body>
+Tensor dispatch(const Call& call, Body body) {
+  static const auto dtypes = [] {
+    std::vector<ScalarType> accepted;
+    (for_each_dtype<Functors>(
+         [&]<typename T>() { accepted.push_back(c10::CppTypeToScalarType<T>::value); }),
+     ...);
+    return accepted;
+  }();
+  call.check_supported(dtypes);
+
+  Tensor result;
+  const auto run_if_chosen = [&]<typename T>() {
+    if (call.dtype == c10::CppTypeToScalarType<T>::value) {
+      result = body.template operator()<T>();
+    }
+  };
+  (for_each_dtype<Functors>(run_if_chosen), ...);
+  return result;
+}
+
+// Applies Functor<T>(parameters...) to the call's inputs.
+template <template <typename> class Functor, typename... Parameters>
+Tensor launch(const Call& call, const Parameters&... parameters) {
+  return dispatch<Functor>(call,
+                           [&]<typename T>() { return run(call, Functor<T>(parameters...)); });
+}
+
+// A body for the table from a function of the call and the schema's leading arguments.
+template <auto function>
+Tensor typed(const Call& call) {
+  return [&]<typename... Types>(Tensor (*)(const Call&, Types...)) {
+    return [&]<size_t... I>(std::index_sequence<I...>) {
+      return function(call, call.arguments[I].template to<std::decay_t<Types>>()...);
+    }(std::index_sequence_for<Types...>());
+  }(function);
+}
+
+}  // namespace ext

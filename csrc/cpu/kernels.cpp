@@ -1,0 +1,70 @@
+// The inner loops. The build compiles this file once for each family and instruction set, naming
+// them in EXT_FAMILY and CPU_CAPABILITY. It must stay free of static initialisers.
+#include <utility>
+
+#include "dispatch_stub.h"
+#include "simd/lanes.h"
+
+#include EXT_FAMILY_HEADER
+
+namespace ext::CPU_CAPABILITY {
+namespace {
+
+template <typename Functor>
+struct Backend {
+  using T = typename Functor::stored_t;
+  using Compute = typename Functor::compute_t;
+
+  static constexpr int kInputs = count_inputs<Functor>();
+  static constexpr bool kPlainIndex = Generates<Functor> && std::same_as<Compute, int64_t>;
+
+  [[gnu::flatten]] static void block(const void* state, char* const* data, int64_t first,
+                                     int64_t count) {
+    // A local copy cannot alias the output, so its fields stay in registers.
+    const Functor functor = *static_cast<const Functor*>(state);
+    T* const out = reinterpret_cast<T*>(data[0]);
+
+    if constexpr (kPlainIndex) {
+      for (int64_t i = 0; i < count; ++i) {
+        out[i] = functor(first + i);
+      }
+    } else if constexpr (Generates<Functor>) {
+      using V = Lanes<Compute>;
+      V index = V(first) + iota<V>();
+      for (int64_t i = 0; i < count; i += width<V>, index = index + V(width<V>)) {
+        store(out + i, functor(index));
+      }
+    } else {
+      map(functor, out, data + 1, count, std::make_index_sequence<kInputs>());
+    }
+  }
+
+  template <size_t... Input>
+  static void map(const Functor& functor, T* out, char* const* data, int64_t count,
+                  std::index_sequence<Input...>) {
+    using V = Lanes<Compute>;
+    const T* const inputs[] = {reinterpret_cast<const T*>(data[Input])...};
+    for (int64_t i = 0; i < count; i += width<V>) {
+      store(out + i, functor(load<V>(inputs[Input] + i)...));
+    }
+  }
+
+  static void install(DispatchStub& stub) {
+    stub.cpu = {.block = block,
+                .width = kPlainIndex ? 1 : width<Lanes<Compute>>,
+                .grain = static_cast<int64_t>(Functor::cost),
+                .element_size = sizeof(T),
+                .inputs = kInputs};
+  }
+};
+
+}  // namespace
+
+template <typename Kernels>
+void install() {
+  install_each<Backend>(Kernels());
+}
+
+template void install<ops::EXT_FAMILY::Kernels>();
+
+}  // namespace ext::CPU_CAPABILITY

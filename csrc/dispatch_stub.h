@@ -1,0 +1,94 @@
+// The kernel registry. As with ATen's DispatchStub, an operator calls a stub without knowing what
+// was compiled. Here the stub belongs to a functor type, and is filled once, when the library
+// loads.
+#pragma once
+
+#include <cstdint>
+
+#include "cpu_capability.h"
+#include "ops/functor.h"
+
+namespace at {
+struct TensorIteratorBase;
+}
+
+namespace ext {
+
+constexpr bool kWithCuda = EXT_WITH_CUDA;
+
+struct CpuKernel {
+  // Computes `count` contiguous elements, a multiple of `width`. data[0] is the output and the
+  // inputs follow. `first` is the index of the first element, which only a factory reads.
+  void (*block)(const void* functor, char* const* data, int64_t first, int64_t count);
+  int64_t width;
+  int64_t grain;
+  int64_t element_size;
+  int inputs;
+};
+
+using CudaKernel = void (*)(const void* functor, at::TensorIteratorBase& iter);
+
+struct DispatchStub {
+  CpuKernel cpu;
+  CudaKernel cuda;
+};
+
+template <typename Functor>
+inline constinit DispatchStub stub_of{};
+
+// Calls visit.operator()<T>() for each stored type T that the functor accepts.
+template <template <typename> class Functor, typename Visitor>
+void for_each_dtype(Visitor visit) {
+  const auto visit_if_accepted = [&]<typename T>() {
+    if constexpr (requires { typename Functor<T>; }) {
+      visit.template operator()<T>();
+    }
+  };
+  [&]<typename... T>() {
+    (visit_if_accepted.template operator()<T>(), ...);
+  }.template operator()<float, double, c10::Half, c10::BFloat16, int64_t, int32_t, int16_t, int8_t,
+                        uint8_t, bool, c10::complex<float>, c10::complex<double>>();
+}
+
+// Calls Backend<Functor<T>>::install(stub) for each functor of a family and each of its dtypes.
+template <template <typename> class Backend, template <typename> class... Functors>
+void install_each(KernelList<Functors...>) {
+  (for_each_dtype<Functors>(
+       []<typename T>() { Backend<Functors<T>>::install(stub_of<Functors<T>>); }),
+   ...);
+}
+
+// Each back end defines its own, in cpu/kernels.cpp or cuda/kernels.cu.
+// clang-format off
+namespace DEFAULT { template <typename Kernels> void install(); }
+namespace AVX2 { template <typename Kernels> void install(); }
+namespace AVX512 { template <typename Kernels> void install(); }
+namespace NEON { template <typename Kernels> void install(); }
+namespace cuda { template <typename Kernels> void install(); }
+// clang-format on
+
+// No code compiled for an instruction set runs before this has chosen it.
+template <typename Kernels>
+void install_kernels() {
+  switch (cpu_capability()) {
+#if defined(__x86_64__)
+    case CpuCapability::AVX512:
+      AVX512::install<Kernels>();
+      break;
+    case CpuCapability::AVX2:
+      AVX2::install<Kernels>();
+      break;
+#elif defined(__aarch64__)
+    case CpuCapability::NEON:
+      NEON::install<Kernels>();
+      break;
+#endif
+    default:
+      DEFAULT::install<Kernels>();
+  }
+  if constexpr (kWithCuda) {
+    cuda::install<Kernels>();
+  }
+}
+
+}  // namespace ext

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "simd/words.h"
+
+namespace ext::math {
+
+using namespace simd;
+
+// Horner's rule on c[kFirst], c[kFirst + kStride], ...
+template <int kFirst, int kStride, typename V, int kCount>
+EXT_INLINE V horner(V x, const element_t<V> (&c)[kCount]) {
+  if constexpr (kFirst + kStride < kCount) {
+    return fma(horner<kFirst + kStride, kStride>(x, c), x, V(c[kFirst]));
+  } else {
+    return V(c[kFirst]);
+  }
+}
+
+// c0 + c1 x + c2 x^2 + ... A long one would wait on each FMA in turn, so its even and odd terms run
+// side by side. The leading terms, which set the rounding error, stay in Horner's order.
+template <typename V, typename... Coefficients>
+EXT_INLINE V polynomial(V x, Coefficients... coefficients) {
+  const element_t<V> c[] = {coefficients...};
+  if constexpr (sizeof...(Coefficients) <= 12) {
+    return horner<0, 1>(x, c);
+  } else {
+    const V square = x * x;
+    const V tail = fma(horner<3, 2>(square, c), x, horner<2, 2>(square, c));
+    return fma(fma(tail, x, V(c[1])), x, V(c[0]));
+  }
+}
+
+}  // namespace ext::math

@@ -1,0 +1,181 @@
+#include "ops/clamping.h"
+
+#include <ATen/ops/scalar_tensor.h>
+
+#include "call.h"
+#include "ops/scalars.h"
+
+namespace ext::ops::clamping {
+namespace {
+
+using Bound = std::optional<Scalar>;
+using TensorBound = std::optional<Tensor>;
+
+void check_some_bound(const Call& call, bool has_bound) {
+  TORCH_CHECK(has_bound, call.name(), ": At least one of 'min' or 'max' must not be None");
+}
+
+// The integers that each operand may hold. An operand beyond the dtype can be saturated without
+// changing the result, unless it is the result.
+struct Span {
+  WideInteger least;
+  WideInteger most;
+};
+
+template <typename T>
+Span span_of_dtype() {
+  return {Limits<T>::lowest(), Limits<T>::max()};
+}
+
+Span span_of(const Scalar& value) {
+  return {exact_integer(value), exact_integer(value)};
+}
+
+template <typename T>
+void check_result_fits(const Call& call, Span x, std::optional<Span> low,
+                       std::optional<Span> high) {
+  const char* culprit = "self";
+  if (low) {
+    x = {std::max(x.least, low->least), std::max(x.most, low->most)};
+    culprit = low->most > Limits<T>::max() ? "min" : culprit;
+  }
+  if (high) {
+    x = {std::min(x.least, high->least), std::min(x.most, high->most)};
+    culprit = high->least < Limits<T>::lowest() ? "max" : culprit;
+  }
+  TORCH_CHECK(fits<T>(x.least) && fits<T>(x.most), call.name(), ": ", culprit,
+              " would be stored, but cannot be converted to type ", call.dtype,
+              " without overflow");
+}
+
+template <typename T>
+T saturate(const Scalar& value) {
+  if constexpr (Floating<T>) {
+    return is_integer(value) && is_single<T> ? static_cast<T>(exact_integer(value))
+                                             : round_to<T>(value.toDouble());
+  } else {
+    const Span dtype = span_of_dtype<T>();
+    return static_cast<T>(std::clamp(exact_integer(value), dtype.least, dtype.most));
+  }
+}
+
+Tensor clamp_scalars(const Call& call, const Tensor&, const Bound& min, const Bound& max) {
+  check_some_bound(call, min || max);
+  return dispatch<ClampScalar>(call, [&]<typename T>() {
+    if constexpr (Integer<T>) {
+      const auto span = [](const Bound& b) {
+        return b ? std::optional(span_of(*b)) : std::nullopt;
+      };
+      check_result_fits<T>(call, span_of_dtype<T>(), span(min), span(max));
+    }
+    const T low = min ? saturate<T>(*min) : no_lower_bound<T>();
+    const T high = max ? saturate<T>(*max) : no_upper_bound<T>();
+    const Tensor result = run(call, ClampScalar<T>(low, high));
+    return isnan(low) || isnan(high) ? result.fill_(NAN) : result;
+  });
+}
+
+// A 0-d integer operand does not widen the result, so type promotion would wrap it around.
+template <typename T>
+Call saturate_wide_operands(Call call, bool has_min, bool has_max) {
+  c10::SmallVector<Span, 3> spans;
+  for (Tensor& input : call.inputs) {
+    if (c10::promoteTypes(input.scalar_type(), call.dtype) == call.dtype) {
+      spans.push_back(span_of_dtype<T>());
+    } else {
+      const Scalar value = input.item();
+      spans.push_back(span_of(value));
+      input = at::scalar_tensor(saturate<T>(value), input.options().dtype(call.dtype));
+    }
+  }
+  check_result_fits<T>(call, spans.front(), has_min ? std::optional(spans[1]) : std::nullopt,
+                       has_max ? std::optional(spans.back()) : std::nullopt);
+  return call;
+}
+
+// So would the cast to a narrower destination. This computes the result aside to see that it fits.
+void check_destination_holds(const Call& call) {
+  const ScalarType narrow = call.destination.scalar_type();
+  if (!c10::isIntegralType(narrow, /*includeBool=*/false) ||
+      c10::promoteTypes(narrow, call.dtype) == narrow) {
+    return;
+  }
+  Call aside = call;
+  aside.destination.reset();
+  const Tensor result = call.overload.row->body(aside);
+  TORCH_CHECK(result.to(narrow).eq(result).all().item<bool>(), call.name(),
+              ": the result cannot be converted to type ", narrow, " without overflow");
+}
+
+template <template <typename> class Functor>
+Tensor launch_with_tensors(const Call& call, bool has_min, bool has_max) {
+  return dispatch<Functor>(call, [&]<typename T>() {
+    if constexpr (Integer<T>) {
+      if (call.destination.defined()) {
+        check_destination_holds(call);
+      }
+      return run(saturate_wide_operands<T>(call, has_min, has_max), Functor<T>());
+    } else {
+      return run(call, Functor<T>());
+    }
+  });
+}
+
+Tensor clamp_min_scalar(const Call& call, const Tensor& self, const Scalar& min) {
+  return clamp_scalars(call, self, min, std::nullopt);
+}
+
+Tensor clamp_max_scalar(const Call& call, const Tensor& self, const Scalar& max) {
+  return clamp_scalars(call, self, std::nullopt, max);
+}
+
+Tensor clamp_min_tensor(const Call& call) {
+  return launch_with_tensors<ClampMin>(call, true, false);
+}
+
+Tensor clamp_max_tensor(const Call& call) {
+  return launch_with_tensors<ClampMax>(call, false, true);
+}
+
+Tensor clamp_tensors(const Call& call, const Tensor&, const TensorBound& min,
+                     const TensorBound& max) {
+  const bool has_min = min && min->defined();
+  const bool has_max = max && max->defined();
+  check_some_bound(call, has_min || has_max);
+  if (has_min && has_max) {
+    return launch_with_tensors<Clamp>(call, true, true);
+  }
+  return has_min ? clamp_min_tensor(call) : clamp_max_tensor(call);
+}
+
+Operator with_scalars(std::string schema, Tensor (*body)(const Call&)) {
+  return {.schema = std::move(schema),
+          .body = body,
+          .promotion = Promotion::SelfAndScalars,
+          .has_inplace = true};
+}
+
+Operator with_tensors(std::string schema, Tensor (*body)(const Call&)) {
+  return {.schema = std::move(schema),
+          .body = body,
+          .promotion = Promotion::Common,
+          .has_inplace = true,
+          .out_overload = "Tensor_out"};
+}
+
+}  // namespace
+
+std::vector<Operator> rows() {
+  install_kernels<Kernels>();
+  return {
+      with_scalars("clamp(Tensor self, Scalar? min=None, Scalar? max=None)", typed<clamp_scalars>),
+      with_scalars("clamp_min(Tensor self, Scalar min)", typed<clamp_min_scalar>),
+      with_scalars("clamp_max(Tensor self, Scalar max)", typed<clamp_max_scalar>),
+      with_tensors("clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None)",
+                   typed<clamp_tensors>),
+      with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor),
+      with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor),
+  };
+}
+
+}  // namespace ext::ops::clamping

@@ -1,0 +1,64 @@
+// What a functor tells the back ends. It is a template over the stored type T, and its constraint
+// on T is the list of dtypes that it is compiled for.
+#pragma once
+
+#include <c10/util/complex.h>
+
+#include "simd/words.h"
+
+namespace ext {
+
+using namespace simd;
+
+template <typename T>
+concept Floating = std::floating_point<T> || Narrow<T>;
+
+template <typename T>
+concept Integer = std::integral<T> && !std::same_as<T, bool>;
+
+template <typename T>
+concept Real = Floating<T> || Integer<T>;
+
+template <typename T>
+concept Complex = c10::is_complex<T>::value;
+
+// The type that arithmetic on T is done in.
+template <typename T>
+using Wide = std::conditional_t<Narrow<T>, float, T>;
+
+// The work per element, as the fewest elements that repay a thread.
+enum class Cost : int64_t { Copy = 32768, Light = 16384, Heavy = 4096 };
+
+// `template <typename V> V operator()(V...)` takes one lane of Compute per input tensor.
+template <typename T, Cost kCost, typename Compute = Wide<T>>
+struct Pointwise {
+  using stored_t = T;
+  using compute_t = Compute;
+  static constexpr Cost cost = kCost;
+};
+
+// A factory's functor takes the element's index. With Index = double, that is a lane like any
+// other. With int64_t it is a plain integer, the result is a T, and the compiler vectorizes.
+template <typename T, Cost kCost, typename Index>
+struct Generator : Pointwise<T, kCost, Index> {
+  using index_t = Index;
+};
+
+template <typename Functor>
+concept Generates = requires { typename Functor::index_t; };
+
+// The number of tensors that a functor reads.
+template <typename Functor, typename... Arguments>
+constexpr int count_inputs() {
+  if constexpr (Generates<Functor> || std::is_invocable_v<Functor, Arguments...>) {
+    return sizeof...(Arguments);
+  } else {
+    return count_inputs<Functor, Arguments..., typename Functor::compute_t>();
+  }
+}
+
+// A family's header ends with the list of its functors, named Kernels.
+template <template <typename> class... Functors>
+struct KernelList {};
+
+}  // namespace ext

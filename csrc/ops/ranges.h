@@ -1,0 +1,89 @@
+#pragma once
+
+#include "math/progression.h"
+#include "ops/functor.h"
+
+namespace ext::ops::ranges {
+
+template <Floating T>
+struct Arange : Generator<T, Cost::Copy, double> {
+  double start;
+  double step;
+
+  Arange(double start, double step) : start(start), step(step) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V i) const {
+    return fma(i, V(step), V(start));
+  }
+};
+
+template <Integer T>
+struct IntegerArange : Generator<T, Cost::Copy, int64_t> {
+  using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+  Wrapping start;
+  Wrapping step;
+
+  IntegerArange(uint64_t start, uint64_t step) : start(start), step(step) {}
+
+  EXT_INLINE T operator()(int64_t i) const {
+    return static_cast<T>(start + static_cast<Wrapping>(i) * step);
+  }
+};
+
+// An integer dtype with a fractional start or step.
+template <Integer T>
+struct TruncatedArange : Generator<T, Cost::Light, int64_t> {
+  math::MixedNumber start;
+  math::MixedNumber step;
+
+  TruncatedArange(math::MixedNumber start, math::MixedNumber step) : start(start), step(step) {}
+
+  EXT_INLINE T operator()(int64_t i) const {
+    return static_cast<T>(math::truncated_term(start, step, i));
+  }
+};
+
+template <typename T>
+  requires Real<T> || Complex<T>
+struct Linspace;
+
+template <Floating T>
+struct Linspace<T> : Generator<T, Cost::Copy, double> {
+  math::Spacing spacing;
+
+  Linspace(double start, double end, int64_t steps) : spacing(start, end, steps) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V i) const {
+    return spacing(i);
+  }
+};
+
+template <Integer T>
+struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
+  math::IntegerSpacing spacing;
+
+  Linspace(int64_t start, int64_t end, int64_t steps) : spacing(start, end, steps) {}
+
+  EXT_INLINE T operator()(int64_t i) const { return static_cast<T>(spacing(i)); }
+};
+
+template <Complex T>
+struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
+  math::Spacing real;
+  math::Spacing imag;
+
+  Linspace(c10::complex<double> start, c10::complex<double> end, int64_t steps)
+      : real(start.real(), end.real(), steps), imag(start.imag(), end.imag(), steps) {}
+
+  EXT_INLINE T operator()(int64_t i) const {
+    using Part = typename T::value_type;
+    const auto index = static_cast<double>(i);
+    return T(static_cast<Part>(real(index)), static_cast<Part>(imag(index)));
+  }
+};
+
+using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace>;
+
+}  // namespace ext::ops::ranges

@@ -1,0 +1,27 @@
+#include "operator.h"
+
+namespace ext {
+namespace ops {
+
+// clang-format off
+namespace activations { std::vector<Operator> rows(); }
+namespace bessel { std::vector<Operator> rows(); }
+namespace clamping { std::vector<Operator> rows(); }
+namespace ranges { std::vector<Operator> rows(); }
+// clang-format on
+
+}  // namespace ops
+
+const std::vector<Operator>& operator_table() {
+  static const auto table = [] {
+    using namespace ops;
+    std::vector<Operator> all;
+    for (const auto family : {activations::rows, bessel::rows, clamping::rows, ranges::rows}) {
+      std::ranges::move(family(), std::back_inserter(all));
+    }
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace ext

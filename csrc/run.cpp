@@ -1,0 +1,136 @@
+// From a call to a kernel: sets up the output and the iteration, then goes through the stub.
+#include <ATen/EmptyTensor.h>
+#include <ATen/MemoryOverlap.h>
+#include <ATen/TensorIterator.h>
+#include <ATen/native/Resize.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/scalar_tensor.h>
+
+#include "call.h"
+#include "cpu/huge_pages.h"
+#include "cpu/loop.h"
+
+namespace ext {
+namespace {
+
+void prepare_fresh_output(const Tensor& output) {
+  if (output.is_cpu()) {
+    cpu::request_huge_pages(output.mutable_data_ptr(), output.nbytes());
+  }
+}
+
+void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIteratorBase& iter) {
+  if (iter.numel() == 0) {
+    return;
+  }
+  if (iter.device_type() == at::kCUDA) {
+    stub.cuda(functor, iter);
+  } else {
+    cpu::run(stub.cpu, functor, iter);
+    iter.cast_outputs();
+  }
+}
+
+// With nothing to broadcast, cast, resize or reorder, a TensorIterator would only add its cost.
+bool is_plain(const Call& call) {
+  const auto plain = [&](const Tensor& tensor) {
+    return tensor.is_cpu() && tensor.scalar_type() == call.dtype && tensor.is_contiguous() &&
+           tensor.sizes() == call.inputs.front().sizes();
+  };
+  return std::ranges::all_of(call.inputs, plain) &&
+         (!call.destination.defined() || plain(call.destination));
+}
+
+Tensor run_plain(const Call& call, const CpuKernel& kernel, const void* functor) {
+  Tensor output = call.destination;
+  if (output.defined()) {
+    for (const Tensor& input : call.inputs) {
+      at::assert_no_partial_overlap(output, input);
+    }
+  } else {
+    output = at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype);
+    prepare_fresh_output(output);
+  }
+  std::array<char*, cpu::kMaxOperands> data{static_cast<char*>(output.mutable_data_ptr())};
+  std::ranges::transform(call.inputs, data.begin() + 1, [](const Tensor& input) {
+    return static_cast<char*>(const_cast<void*>(input.const_data_ptr()));
+  });
+  cpu::run(kernel, functor, data.data(), output.numel());
+  return output;
+}
+
+at::TensorIterator make_iterator(const Call& call) {
+  const Promotion promotion = call.overload.row->promotion;
+  const bool casts = promotion == Promotion::Common || promotion == Promotion::CommonFloat;
+  at::TensorIteratorConfig config;
+  config.add_output(call.destination)
+      .promote_inputs_to_common_dtype(casts)
+      .promote_integer_inputs_to_float(promotion == Promotion::CommonFloat)
+      .cast_common_dtype_to_outputs(casts)
+      .enforce_safe_casting_to_output(casts);
+  for (const Tensor& input : call.inputs) {
+    if (input.dim() == 0 && input.is_cpu() && !call.device.is_cpu()) {
+      config.add_owned_const_input(
+          at::scalar_tensor(input.item(), input.options().device(call.device)));
+    } else if (!casts && input.scalar_type() != call.dtype) {
+      config.add_owned_const_input(input.to(call.dtype));
+    } else {
+      config.add_const_input(input);
+    }
+  }
+  return config.build();
+}
+
+void check_destination_dtype(const Call& call) {
+  const Promotion promotion = call.overload.row->promotion;
+  const bool exact = promotion == Promotion::Self || promotion == Promotion::SelfAndScalars;
+  const ScalarType actual = call.destination.scalar_type();
+  TORCH_CHECK(exact ? actual == call.dtype : c10::canCast(call.dtype, actual), call.name(),
+              ": result type ", call.dtype, " can't be cast to the desired output type ", actual,
+              " of ", call.overload.form == Form::Out ? call.overload.row->out_argument : "self");
+}
+
+}  // namespace
+
+Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor) {
+  if (is_plain(call)) {
+    return run_plain(call, stub.cpu, functor);
+  }
+  const bool fresh = !call.destination.defined();
+  if (!fresh) {
+    check_destination_dtype(call);
+  }
+  at::TensorIterator iter = make_iterator(call);
+  if (fresh) {
+    prepare_fresh_output(iter.output());
+  }
+  run_kernel(stub, functor, iter);
+  return fresh ? iter.output() : call.destination;
+}
+
+Tensor run_generator(const Call& call, int64_t size, const DispatchStub& stub,
+                     const void* functor) {
+  Tensor output = call.destination;
+  if (!output.defined()) {
+    output = at::empty({size}, call.factory_options());
+    prepare_fresh_output(output);
+  } else if (output.numel() != size) {  // with the right count, any shape is kept, as in ATen
+    at::native::resize_output(output, {size});
+  }
+
+  if (output.is_cpu() && output.is_contiguous()) {
+    char* const data = static_cast<char*>(output.mutable_data_ptr());
+    cpu::run(stub.cpu, functor, &data, size);
+  } else {
+    auto iter = at::TensorIteratorConfig()
+                    .add_output(output)
+                    .check_all_same_dtype(false)
+                    .resize_outputs(false)
+                    .enforce_linear_iteration()
+                    .build();
+    run_kernel(stub, functor, iter);
+  }
+  return output;
+}
+
+}  // namespace ext

@@ -1,0 +1,94 @@
+// The lane type of the instruction set being compiled, and its way to and from memory. Loads widen
+// a 16-bit float to the lane's precision; stores round once.
+#pragma once
+
+#include <array>
+#include <numeric>
+
+#ifdef CPU_CAPABILITY_DEFAULT
+#include "simd/words.h"
+#else
+#include "simd/pack.h"
+#endif
+
+namespace ext::simd {
+inline namespace CPU_CAPABILITY {
+
+#ifdef CPU_CAPABILITY_DEFAULT
+
+template <typename T>
+using Lanes = T;
+
+template <typename V>
+constexpr int width = 1;
+
+template <typename V, typename T>
+EXT_INLINE V load(const T* source) {
+  return static_cast<V>(*source);
+}
+
+template <typename V, typename T>
+EXT_INLINE void store(T* destination, V value) {
+  *destination = round_to<T>(value);
+}
+
+#else
+
+template <typename T>
+using Lanes = PackOf<T>;
+
+template <typename V>
+constexpr int width = V::size();
+
+template <typename V, typename T>
+EXT_INLINE V load(const T* source) {
+  using R = decltype(V::r0);
+  constexpr int n = R::size();
+  if constexpr (sizeof(T) == sizeof(element_t<V>)) {
+    return {R::loadu(source), R::loadu(source + n), R::loadu(source + 2 * n),
+            R::loadu(source + 3 * n)};
+  } else {
+    using Stored = at::vec::Vectorized<T>;
+    const auto [r0, r1] = at::vec::convert_to_float(Stored::loadu(source));
+    const auto [r2, r3] = at::vec::convert_to_float(Stored::loadu(source + 2 * n));
+    return {r0, r1, r2, r3};
+  }
+}
+
+template <typename V, typename T>
+EXT_INLINE void store(T* destination, V value) {
+  constexpr int n = width<V> / 4;
+  if constexpr (sizeof(T) == sizeof(element_t<V>)) {
+    value.r0.store(destination);
+    value.r1.store(destination + n);
+    value.r2.store(destination + 2 * n);
+    value.r3.store(destination + 3 * n);
+  } else if constexpr (is_single<V>) {
+    at::vec::convert_from_float<T>(value.r0, value.r1).store(destination);
+    at::vec::convert_from_float<T>(value.r2, value.r3).store(destination + 2 * n);
+  } else if constexpr (is_single<T>) {
+    native::round_to_float(value.r0, value.r1).store(destination);
+    native::round_to_float(value.r2, value.r3).store(destination + 2 * n);
+  } else {
+    const V odd = each([](const auto& r) { return native::round_to_odd(r); }, value);
+    at::vec::convert_from_float<T>(native::round_to_float(odd.r0, odd.r1),
+                                   native::round_to_float(odd.r2, odd.r3))
+        .store(destination);
+  }
+}
+
+#endif
+
+// 0, 1, 2, ...
+template <typename V>
+EXT_INLINE V iota() {
+  static constexpr auto kCounts = [] {
+    std::array<element_t<V>, width<V>> counts{};
+    std::iota(counts.begin(), counts.end(), element_t<V>(0));
+    return counts;
+  }();
+  return load<V>(kCounts.data());
+}
+
+}  // namespace CPU_CAPABILITY
+}  // namespace ext::simd

@@ -1,0 +1,103 @@
+// The vector lane type: a few registers that move in step. Their instructions interleave, which
+// hides the latency of a polynomial, and they share each branch between regions.
+#pragma once
+
+#include "simd/narrow_register.h"
+#include "simd/register.h"
+
+namespace ext::simd {
+inline namespace CPU_CAPABILITY {
+
+template <typename R>
+struct Pack {
+  R r0, r1, r2, r3;
+
+  Pack(R r0, R r1, R r2, R r3) : r0(r0), r1(r1), r2(r2), r3(r3) {}
+
+  template <Number T>
+  explicit Pack(T value) : r0(static_cast<element_t<R>>(value)), r1(r0), r2(r0), r3(r0) {}
+
+  static constexpr int size() { return 4 * R::size(); }
+};
+
+template <typename T>
+struct RegisterOf {
+  using type = at::vec::Vectorized<T>;
+};
+
+template <Narrow T>
+struct RegisterOf<T> {
+  using type = native::NarrowRegister<T>;
+};
+
+template <typename T>
+using PackOf = Pack<typename RegisterOf<T>::type>;
+
+template <typename Function, typename... R>
+EXT_INLINE auto each(Function function, const Pack<R>&... packs) {
+  return Pack(function(packs.r0...), function(packs.r1...), function(packs.r2...),
+              function(packs.r3...));
+}
+
+#define EXT_UNARY(name, expression)                           \
+  template <typename R>                                       \
+  EXT_INLINE auto name(Pack<R> pack) {                        \
+    return each([](const R& x) { return expression; }, pack); \
+  }
+
+#define EXT_BINARY(name, expression)                                               \
+  template <typename R>                                                            \
+  EXT_INLINE auto name(Pack<R> first, Pack<R> second) {                            \
+    return each([](const R& a, const R& b) { return expression; }, first, second); \
+  }
+
+#define EXT_TERNARY(name)                                                      \
+  template <typename First, typename R>                                        \
+  EXT_INLINE Pack<R> name(Pack<First> a, Pack<R> b, Pack<R> c) {               \
+    return each([](const auto&... r) { return native::name(r...); }, a, b, c); \
+  }
+
+// clang-format off
+EXT_UNARY(operator-, x.neg())
+EXT_UNARY(operator!, ~x)
+EXT_UNARY(abs, native::abs(x))
+EXT_UNARY(sqrt, native::sqrt(x))
+EXT_UNARY(isnan, native::isnan(x))
+EXT_UNARY(shift_into_exponent, native::shift_into_exponent(x))
+EXT_BINARY(operator+, a + b)
+EXT_BINARY(operator-, a - b)
+EXT_BINARY(operator*, a * b)
+EXT_BINARY(operator/, a / b)
+EXT_BINARY(operator&&, a & b)
+EXT_BINARY(operator||, a | b)
+EXT_BINARY(operator==, native::equal(a, b))
+EXT_BINARY(operator<, native::less(a, b))
+EXT_BINARY(operator>, native::less(b, a))
+EXT_BINARY(operator<=, native::less_equal(a, b))
+EXT_BINARY(operator>=, native::less_equal(b, a))
+EXT_BINARY(copysign, native::copysign(a, b))
+EXT_BINARY(at_least, native::at_least(a, b))
+EXT_BINARY(at_most, native::at_most(a, b))
+#ifdef CPU_CAPABILITY_AVX512
+EXT_BINARY(ldexp, native::ldexp(a, b))
+#endif
+EXT_TERNARY(fma)
+EXT_TERNARY(clamp)
+EXT_TERNARY(select)
+// clang-format on
+
+#undef EXT_UNARY
+#undef EXT_BINARY
+#undef EXT_TERNARY
+
+template <typename R>
+EXT_INLINE bool any(Pack<R> mask) {
+  return native::any((mask.r0 | mask.r1) | (mask.r2 | mask.r3));
+}
+
+}  // namespace CPU_CAPABILITY
+
+template <typename R>
+struct Element<Pack<R>> : Element<R> {};
+
+}  // namespace ext::simd

@@ -1,0 +1,167 @@
+// The primitives on one hardware register: at::vec::Vectorized, plus an intrinsic where it has
+// nothing as fast.
+#pragma once
+
+#include <ATen/cpu/vec/functional.h>
+#include <ATen/cpu/vec/vec.h>
+
+#include "simd/words.h"
+
+namespace ext::simd {
+inline namespace CPU_CAPABILITY {
+namespace native {
+
+using at::vec::Vectorized;
+
+template <typename T>
+using Register = const Vectorized<T>&;
+
+#ifdef CPU_CAPABILITY_AVX512
+
+// at::vec expands each comparison into a vector and compares that again to blend. Here a mask
+// stays in its mask register.
+template <typename T>
+struct Mask {
+  std::conditional_t<sizeof(T) == 2, __mmask32,
+                     std::conditional_t<sizeof(T) == 4, __mmask16, __mmask8>>
+      bits;
+
+  friend Mask operator&(Mask a, Mask b) { return {decltype(bits)(a.bits & b.bits)}; }
+  friend Mask operator|(Mask a, Mask b) { return {decltype(bits)(a.bits | b.bits)}; }
+  friend Mask operator~(Mask a) { return {decltype(bits)(~a.bits)}; }
+};
+
+template <typename T>
+EXT_INLINE bool any(Mask<T> mask) {
+  return mask.bits != 0;
+}
+
+#define EXT_MASKED_PRIMITIVES(T, suffix, less_than, less_or_equal, equal_to)                 \
+  EXT_INLINE Mask<T> less(Register<T> a, Register<T> b) {                                    \
+    return {_mm512_cmp_##suffix##_mask(a, b, less_than)};                                    \
+  }                                                                                          \
+  EXT_INLINE Mask<T> less_equal(Register<T> a, Register<T> b) {                              \
+    return {_mm512_cmp_##suffix##_mask(a, b, less_or_equal)};                                \
+  }                                                                                          \
+  EXT_INLINE Mask<T> equal(Register<T> a, Register<T> b) {                                   \
+    return {_mm512_cmp_##suffix##_mask(a, b, equal_to)};                                     \
+  }                                                                                          \
+  EXT_INLINE Vectorized<T> select(Mask<T> mask, Register<T> if_true, Register<T> if_false) { \
+    return _mm512_mask_blend_##suffix(mask.bits, if_false, if_true);                         \
+  }
+
+EXT_MASKED_PRIMITIVES(float, ps, _CMP_LT_OQ, _CMP_LE_OQ, _CMP_EQ_OQ)
+EXT_MASKED_PRIMITIVES(double, pd, _CMP_LT_OQ, _CMP_LE_OQ, _CMP_EQ_OQ)
+EXT_MASKED_PRIMITIVES(int16_t, epi16, _MM_CMPINT_LT, _MM_CMPINT_LE, _MM_CMPINT_EQ)
+#undef EXT_MASKED_PRIMITIVES
+
+EXT_INLINE Vectorized<float> ldexp(Register<float> x, Register<float> k) {
+  return _mm512_scalef_ps(x, k);
+}
+
+EXT_INLINE Vectorized<double> ldexp(Register<double> x, Register<double> k) {
+  return _mm512_scalef_pd(x, k);
+}
+
+#else
+
+template <typename T>
+using Mask = Vectorized<T>;
+
+template <typename T>
+EXT_INLINE bool any(Register<T> mask) {
+#ifdef CPU_CAPABILITY_AVX2
+  return _mm256_movemask_epi8(std::bit_cast<__m256i>(mask)) != 0;
+#else
+  return vmaxvq_u32(std::bit_cast<uint32x4_t>(mask)) != 0;
+#endif
+}
+
+template <typename T>
+EXT_INLINE Mask<T> less(Register<T> a, Register<T> b) {
+  return a < b;
+}
+
+template <typename T>
+EXT_INLINE Mask<T> less_equal(Register<T> a, Register<T> b) {
+  return a <= b;
+}
+
+template <typename T>
+EXT_INLINE Mask<T> equal(Register<T> a, Register<T> b) {
+  return a == b;
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> select(Register<T> mask, Register<T> if_true, Register<T> if_false) {
+  return Vectorized<T>::blendv(if_false, if_true, mask);
+}
+
+#endif
+
+template <typename T>
+EXT_INLINE Vectorized<T> fma(Register<T> a, Register<T> b, Register<T> c) {
+  return at::vec::fmadd(a, b, c);
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> abs(Register<T> x) {
+  return x.abs();
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> sqrt(Register<T> x) {
+  return x.sqrt();
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> copysign(Register<T> magnitude, Register<T> sign) {
+  return magnitude.abs() | (sign & Vectorized<T>(T(-0.0)));
+}
+
+template <std::floating_point T>
+EXT_INLINE Mask<T> isnan(Register<T> x) {
+  return ~equal(x, x);
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> at_least(Register<T> x, Register<T> low) {
+  return at::vec::clamp_min(x, low);
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> at_most(Register<T> x, Register<T> high) {
+  return at::vec::clamp_max(x, high);
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> clamp(Register<T> x, Register<T> low, Register<T> high) {
+  return at::vec::clamp(x, low, high);
+}
+
+template <typename T>
+EXT_INLINE Vectorized<T> shift_into_exponent(Register<T> x) {
+  using Integers = Vectorized<at::vec::int_same_size_t<T>>;
+  return std::bit_cast<Vectorized<T>>(std::bit_cast<Integers>(x)
+                                      << Integers(Limits<T>::digits - 1));
+}
+
+EXT_INLINE Vectorized<double> round_to_odd(Register<double> x) {
+  return std::bit_cast<Vectorized<double>>(
+      round_bits_to_odd(std::bit_cast<Vectorized<int64_t>>(x)));
+}
+
+EXT_INLINE Vectorized<float> round_to_float(Register<double> first, Register<double> second) {
+#if defined(CPU_CAPABILITY_AVX512)
+  return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(first)), _mm512_cvtpd_ps(second),
+                            1);
+#elif defined(CPU_CAPABILITY_AVX2)
+  return _mm256_set_m128(_mm256_cvtpd_ps(second), _mm256_cvtpd_ps(first));
+#else
+  return vcvt_high_f32_f64(vcvt_f32_f64(first), second);
+#endif
+}
+
+}  // namespace native
+}  // namespace CPU_CAPABILITY
+}  // namespace ext::simd

@@ -1,0 +1,193 @@
+"""Builds torch_ext._C with ninja: each family once per instruction set, and for CUDA if it can.
+
+torch's BuildExtension gives every source the same flags, so it cannot build one file for several
+instruction sets. This writes the ninja file itself.
+"""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+ROOT = Path(__file__).parent.resolve()
+CSRC = ROOT / "csrc"
+OLDEST_TORCH = (2, 11)
+LINUX = sys.platform == "linux"
+
+AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mtune=skylake"]  # the generic tuning splits unaligned loads
+AVX512 = [
+    *AVX2,
+    *(f"-mavx512{set}" for set in ("f", "bw", "dq", "vl")),
+    "-mprefer-vector-width=512",
+]
+# The baseline comes first, here and in the link: of several copies of an inline function, the
+# linker keeps the first, which every CPU can then run.
+INSTRUCTION_SETS = {"DEFAULT": []} | {
+    "x86_64": {"AVX2": AVX2, "AVX512": AVX512},
+    "aarch64": {"NEON": []},
+    "arm64": {"NEON": []},
+}.get(platform.machine(), {})
+
+# Contraction is off so that a result's bits depend on the source alone.
+CXX_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-Wall"]
+# GCC 12 warns falsely inside its own AVX-512 headers.
+KERNEL_FLAGS = ["-O3", "-Wdouble-promotion", "-Wno-uninitialized"]
+NVCC_FLAGS = ["-O3", "--fmad=false", "--extended-lambda", "--expt-relaxed-constexpr"]
+# Without OpenMP, at::parallel_for is silently serial.
+OPENMP = ["-fopenmp"] if LINUX else []
+
+
+@dataclass
+class Unit:
+    """One object file."""
+
+    name: str
+    compiler: str
+    source: Path
+    flags: list[str]
+
+
+def torch_release() -> str:
+    """The major and minor version of the torch being built against."""
+    import torch
+
+    release = tuple(int(part) for part in torch.__version__.split(".")[:2])
+    if release < OLDEST_TORCH:
+        sys.exit(
+            f"torch_ext needs torch 2.11 or newer, and this environment has {torch.__version__}"
+        )
+    return "{}.{}".format(*release)
+
+
+def find_nvcc() -> str | None:
+    """nvcc, if the CUDA kernels are to be built."""
+    import torch
+
+    forced = os.environ.get("FORCE_CUDA") == "1"
+    nvcc = (
+        shutil.which("nvcc", path=f"{os.environ.get('CUDA_HOME', '')}/bin")
+        if "CUDA_HOME" in os.environ
+        else None
+    )
+    nvcc = nvcc or shutil.which("nvcc")
+    if forced and not (torch.version.cuda and nvcc):
+        sys.exit(f"FORCE_CUDA=1 needs a CUDA torch and nvcc: found {torch.__version__} and {nvcc}")
+    return nvcc if torch.version.cuda and (forced or torch.cuda.is_available()) else None
+
+
+def families() -> list[str]:
+    """A family is a header in csrc/ops with a source file of the same name."""
+    return sorted(h.stem for h in (CSRC / "ops").glob("*.h") if h.with_suffix(".cpp").exists())
+
+
+def units(nvcc: str | None) -> list[Unit]:
+    import torch
+    from torch.utils import cpp_extension
+
+    cxx = os.environ.get("CXX", "c++")
+    common = ["-std=c++20", "-DNDEBUG", f"-DEXT_WITH_CUDA={int(bool(nvcc))}", f"-I{CSRC}"]
+    for path in cpp_extension.include_paths():
+        common += ["-isystem", path]
+    host = [*common, *CXX_FLAGS, *shlex.split(os.environ.get("CXXFLAGS", ""))]
+
+    def select(family: str) -> list[str]:
+        return [f"-DEXT_FAMILY={family}", f'-DEXT_FAMILY_HEADER="ops/{family}.h"']
+
+    kernels = CSRC / "cpu" / "kernels.cpp"
+    flags = [*host, "-O2", *OPENMP, "-isystem", sysconfig.get_path("include")]
+    result = [
+        Unit(str(source.relative_to(CSRC).with_suffix("")), cxx, source, flags)
+        for source in sorted(CSRC.rglob("*.cpp"))
+        if source != kernels
+    ]
+    for isa, machine in INSTRUCTION_SETS.items():
+        flags = [
+            *host,
+            *KERNEL_FLAGS,
+            *machine,
+            f"-DCPU_CAPABILITY={isa}",
+            f"-DCPU_CAPABILITY_{isa}",
+        ]
+        result += [Unit(f"{isa}/{f}", cxx, kernels, flags + select(f)) for f in families()]
+    if nvcc:
+        flags = [*common, *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
+        flags += [*cpp_extension._get_cuda_arch_flags(), "-Xcompiler", ",".join(CXX_FLAGS)]
+        # ATen's headers want cuBLAS's and cuSPARSE's, which come with the torch wheel.
+        for path in sorted(Path(torch.__file__).parents[1].glob("nvidia/*/include")):
+            flags += ["-Xcompiler", f"-idirafter{path}"]
+        compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(nvcc))
+        source = CSRC / "cuda" / "kernels.cu"
+        result += [Unit(f"CUDA/{f}", compiler, source, flags + select(f)) for f in families()]
+    return result
+
+
+def link_command(nvcc: str | None) -> str:
+    from torch.utils import cpp_extension
+
+    libraries = [f"-L{path}" for path in cpp_extension.library_paths()] + ["-lc10", "-ltorch_cpu"]
+    if nvcc:  # nvcc knows where its runtime library is
+        linker = shlex.join([nvcc, "-shared", "-cudart=shared", "-Xcompiler", *OPENMP])
+        libraries += ["-lc10_cuda", "-ltorch_cuda"]
+    else:
+        platform_flags = OPENMP if LINUX else ["-undefined", "dynamic_lookup"]
+        linker = f"{os.environ.get('CXX', 'c++')} -shared {shlex.join(platform_flags)}"
+    return f"{linker} $in -o $out {shlex.join(libraries)} {os.environ.get('LDFLAGS', '')}"
+
+
+def write_ninja_file(path: Path, nvcc: str | None) -> None:
+    from ninja import Writer
+
+    with path.open("w") as file:
+        ninja = Writer(file)
+        command = "$compiler $flags -MMD -MF $out.d -c $in -o $out"
+        ninja.rule("compile", command, description="$out", depfile="$out.d", deps="gcc")
+        ninja.rule("link", link_command(nvcc), description="$out")
+        objects = []
+        for unit in units(nvcc):
+            variables = {"compiler": unit.compiler, "flags": shlex.join(unit.flags)}
+            objects += ninja.build(
+                f"{unit.name}.o", "compile", str(unit.source), variables=variables
+            )
+        ninja.build("_C.so", "link", objects)
+
+
+class BuildWithNinja(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        import torch
+
+        nvcc = find_nvcc()
+        # One lasting folder per torch and Python keeps every rebuild incremental.
+        folder = ROOT / "build" / f"torch-{torch.__version__}-{sys.implementation.cache_tag}"
+        folder.mkdir(parents=True, exist_ok=True)
+        write_ninja_file(folder / "build.ninja", nvcc)
+        jobs = os.environ.get("MAX_JOBS", str(os.cpu_count()))
+        subprocess.run(["ninja", "-C", folder, "-j", jobs], check=True)
+
+        library = Path(self.get_ext_fullpath(extension.name))
+        library.parent.mkdir(parents=True, exist_ok=True)
+        library.unlink(missing_ok=True)  # a running program may have it mapped
+        shutil.copy(folder / "_C.so", library)
+        cuda = torch.version.cuda if nvcc else None
+        self.build_info = f'TORCH = "{torch_release()}"\nCUDA: str | None = {cuda!r}\n'
+
+    def run(self) -> None:
+        super().run()
+        library = Path(self.get_ext_fullpath("torch_ext._C"))
+        library.with_name("_build_info.py").write_text(self.build_info)
+
+
+setup(
+    ext_modules=[Extension("torch_ext._C", sources=[])],
+    cmdclass={"build_ext": BuildWithNinja},
+    # ATen's C++ ABI changes with each minor release. Only an sdist is made without torch.
+    install_requires=[f"torch=={torch_release()}.*" if find_spec("torch") else "torch>=2.11"],
+)

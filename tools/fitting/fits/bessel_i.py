@@ -1,0 +1,48 @@
+"""The modified Bessel functions of the first kind. The constants match math/bessel_i.h."""
+
+from functools import partial
+
+import mpmath as mp
+from mpmath import mpf
+
+from ..fit import Fit
+
+SPLIT = 4
+SCALE = 5 / 32
+
+
+def series_tail(order: int, square: mpf) -> mpf:
+    x = mp.sqrt(square)
+    return (mp.besseli(order, x) / (x / 2) ** order - 1) / square
+
+
+def series_weight(order: int, square: mpf) -> mpf:
+    return square / (1 + square * series_tail(order, square))
+
+
+def log_correction(order: int, t: mpf) -> mpf:
+    x = SCALE / t
+    return mp.log(mp.besseli(order, x) / mp.sqrt(t)) - x
+
+
+FITS = [
+    fit
+    for order, leading in enumerate(["I0(z)", "2 I1(z) / z"])
+    for fit in (
+        Fit(
+            f"i{order}_series_tail",
+            f"({leading} - 1) / x, where x = z^2",
+            partial(series_tail, order),
+            (0, SPLIT**2),
+            weight=partial(series_weight, order),
+        ),
+        Fit(
+            f"i{order}_log_correction",
+            f"log(I{order}(z) / (e^z sqrt(x))), where x = 5 / (32 z)",
+            partial(log_correction, order),
+            (0, SCALE / SPLIT),
+            weight=lambda t: 1,
+            center=SCALE / SPLIT / 2,
+        ),
+    )
+]

@@ -1,0 +1,103 @@
+"""How to call an operator, and what it should return."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+NARROW = (torch.float16, torch.bfloat16)
+FLOATING = (torch.float32, torch.float64, *NARROW)
+INTEGER = (torch.int64, torch.int32, torch.int16, torch.int8, torch.uint8)
+COMPLEX = (torch.complex64, torch.complex128)
+
+
+def dtype_name(dtype: torch.dtype) -> str:
+    return str(dtype).removeprefix("torch.")
+
+
+@dataclass(frozen=True)
+class Uniform:
+    """A tensor argument, with the range of values that users meet."""
+
+    low: float
+    high: float
+
+    def sample(self, shape: tuple[int, ...], dtype: torch.dtype, device: str) -> Tensor:
+        low = self.low if dtype.is_signed else max(self.low, 0)
+        return torch.empty(shape, dtype=torch.float64).uniform_(low, self.high).to(device, dtype)
+
+
+class Length:
+    """The argument that makes a factory's result this long."""
+
+
+@dataclass(frozen=True)
+class Spec:
+    operator: str
+    """The name under `torch.ops.ext`."""
+    arguments: tuple[Any, ...]
+    """`Uniform` for a tensor, `Length`, or the argument itself."""
+    exact: Callable[..., Any] | None = None
+    """The function of these arguments in mpmath. Factories have their own tests."""
+    ulp: float = 0
+    """The error bound in float32 and float64."""
+    allowance: Callable[..., float] = lambda *_: 1
+    """What the bound is multiplied by at these arguments."""
+    edges: tuple[float, ...] = ()
+    """Where methods meet, or the result overflows or underflows."""
+    dtypes: tuple[torch.dtype, ...] = FLOATING
+    variant: str = ""
+    aten_operator: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.operator}.{self.variant}" if self.variant else self.operator
+
+    @property
+    def is_factory(self) -> bool:
+        return Length in self.arguments
+
+    @property
+    def tensor_count(self) -> int:
+        return sum(isinstance(argument, Uniform) for argument in self.arguments)
+
+    @property
+    def ours(self) -> Any:
+        return getattr(torch.ops.ext, self.operator)
+
+    @property
+    def aten(self) -> Any:
+        return getattr(torch.ops.aten, self.aten_operator or self.operator)
+
+    @property
+    def builtin(self) -> Any:
+        """ATen's fastest spelling: its Python binding, where it has one."""
+        name = self.aten_operator or self.operator
+        homes = (torch, torch._C._nn, torch._C._special)  # type: ignore[attr-defined]
+        return next((getattr(home, name) for home in homes if hasattr(home, name)), self.aten)
+
+    @property
+    def out_argument(self) -> str:
+        return "grad_input" if "grad_input" in self.ours.overloads() else "out"
+
+    def bind(self, *tensors: Any) -> list[Any]:
+        """The arguments, with these in the places of the tensors or the length."""
+        remaining = iter(tensors)
+        return [
+            next(remaining) if isinstance(a, Uniform) or a is Length else a for a in self.arguments
+        ]
+
+    def tensors(
+        self, shape: tuple[int, ...], dtype: torch.dtype, device: str = "cpu"
+    ) -> list[Tensor]:
+        return [a.sample(shape, dtype, device) for a in self.arguments if isinstance(a, Uniform)]
+
+    def sample(
+        self, size: int, dtype: torch.dtype, device: str
+    ) -> tuple[list[Any], dict[str, Any]]:
+        """Positional and keyword arguments for a result of `size` elements."""
+        if self.is_factory:
+            return self.bind(size), {"dtype": dtype, "device": torch.device(device)}
+        return self.bind(*self.tensors((size,), dtype, device)), {}

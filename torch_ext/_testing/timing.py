@@ -1,0 +1,41 @@
+"""Timing that survives a noisy machine: contenders take turns, and are compared round by round."""
+
+import statistics
+import timeit
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+TURN_SECONDS = 0.004
+
+
+@dataclass(frozen=True)
+class Race:
+    rounds: Mapping[str, list[float]]
+    """Each contender's seconds per call, in each round."""
+
+    def seconds(self, name: str) -> float:
+        return statistics.median(self.rounds[name])
+
+    def speedup(self, name: str, over: str) -> float:
+        pairs = zip(self.rounds[name], self.rounds[over], strict=True)
+        return statistics.median(theirs / ours for ours, theirs in pairs)
+
+
+def race(
+    contenders: Mapping[str, Callable[[], object]],
+    rounds: int = 15,
+    finish: Callable[[], object] = lambda: None,
+) -> Race:
+    """`finish` ends each turn, on the clock: a device's queued work belongs to that turn."""
+
+    def turn(call: Callable[[], object], repeats: int) -> float:
+        call()  # brings its data back into the cache
+        finish()
+        return (timeit.timeit(call, number=repeats) + timeit.timeit(finish, number=1)) / repeats
+
+    repeats = {name: max(1, int(TURN_SECONDS / turn(call, 2))) for name, call in contenders.items()}
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, call in contenders.items():
+            times[name].append(turn(call, repeats[name]))
+    return Race(times)
