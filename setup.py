@@ -40,8 +40,9 @@ INSTRUCTION_SETS = {"DEFAULT": []} | {
 # Contraction is off so that a result's bits depend on the source alone.
 CXX_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-Wall"]
 # GCC 12 warns falsely inside its own AVX-512 headers.
-KERNEL_FLAGS = ["-O3", "-Wdouble-promotion", "-Wno-uninitialized"]
+KERNEL_FLAGS = ["-O3", "-fno-trapping-math", "-Wdouble-promotion", "-Wno-uninitialized"]
 NVCC_FLAGS = ["-O3", "--fmad=false", "--extended-lambda", "--expt-relaxed-constexpr"]
+TORCH_LIBRARIES = ["-lc10", "-ltorch_cpu", "-ltorch_python"]
 # Without OpenMP, at::parallel_for is silently serial.
 OPENMP = ["-fopenmp"] if LINUX else []
 
@@ -133,7 +134,7 @@ def units(nvcc: str | None) -> list[Unit]:
 def link_command(nvcc: str | None) -> str:
     from torch.utils import cpp_extension
 
-    libraries = [f"-L{path}" for path in cpp_extension.library_paths()] + ["-lc10", "-ltorch_cpu"]
+    libraries = [f"-L{path}" for path in cpp_extension.library_paths()] + TORCH_LIBRARIES
     if nvcc:  # nvcc knows where its runtime library is
         linker = shlex.join([nvcc, "-shared", "-cudart=shared", "-Xcompiler", *OPENMP])
         libraries += ["-lc10_cuda", "-ltorch_cuda"]

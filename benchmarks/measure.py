@@ -7,6 +7,7 @@ from functools import partial
 import torch
 
 from benchmarks.cases import Case
+from torch_ext._testing.spec import exact_overload
 from torch_ext._testing.timing import race
 
 
@@ -24,12 +25,12 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     spec = case.spec
     args, kwargs = spec.sample(case.size, case.dtype, device)
     source = torch.ones(case.size, dtype=case.dtype, device=device)
-    copy: Callable[[], object] = partial(torch.ops.aten.clone, source)
+    copy: Callable[[], object] = partial(torch.ops.aten.clone.default, source)
     if case.form == "out":
         out = torch.ones_like(source)
         kwargs = {spec.out_argument: out}
-        copy = partial(torch.ops.aten.copy_, out, source)
-    aten = spec.aten if case.through_torch_ops else spec.builtin
+        copy = partial(torch.ops.aten.copy_.default, out, source)
+    aten = exact_overload(spec.aten, args, kwargs) if case.through_torch_ops else spec.builtin
     return {
         "ours": partial(spec.ours, *args, **kwargs),
         "aten": partial(aten, *args, **kwargs),

@@ -6,6 +6,7 @@ import torch
 
 from torch_ext._testing.accuracy import exact_errors
 from torch_ext._testing.machine import describe
+from torch_ext._testing.spec import exact_overload
 from torch_ext._testing.specs import SPEC_BY_NAME
 from torch_ext._testing.timing import race
 
@@ -20,7 +21,7 @@ def measure(name: str) -> str:
     args, kwargs = spec.sample(SIZE, torch.float32, "cpu")
     calls = {
         "ours": partial(spec.ours, *args, **kwargs),
-        "aten": partial(spec.aten, *args, **kwargs),
+        "aten": partial(exact_overload(spec.aten, args, kwargs), *args, **kwargs),
     }
     times = race(calls)
     errors = ["", ""]

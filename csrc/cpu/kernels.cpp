@@ -16,7 +16,8 @@ struct Backend {
   using Compute = typename Functor::compute_t;
 
   static constexpr int kInputs = count_inputs<Functor>();
-  static constexpr bool kPlainIndex = Generates<Functor> && std::same_as<Compute, int64_t>;
+  static constexpr bool kPlainIndex = Generates<Functor> && std::integral<Compute>;
+  using V = std::conditional_t<kPlainIndex, Compute, Lanes<Compute>>;
 
   [[gnu::flatten]] static void block(const void* state, char* const* data, int64_t first,
                                      int64_t count) {
@@ -25,11 +26,11 @@ struct Backend {
     T* const out = reinterpret_cast<T*>(data[0]);
 
     if constexpr (kPlainIndex) {
-      for (int64_t i = 0; i < count; ++i) {
-        out[i] = functor(first + i);
+      auto index = static_cast<Compute>(first);
+      for (int64_t i = 0; i < count; ++i, ++index) {
+        out[i] = functor(index);
       }
     } else if constexpr (Generates<Functor>) {
-      using V = Lanes<Compute>;
       V index = V(first) + iota<V>();
       for (int64_t i = 0; i < count; i += width<V>, index = index + V(width<V>)) {
         store(out + i, functor(index));
@@ -42,7 +43,6 @@ struct Backend {
   template <size_t... Input>
   static void map(const Functor& functor, T* out, char* const* data, int64_t count,
                   std::index_sequence<Input...>) {
-    using V = Lanes<Compute>;
     const T* const inputs[] = {reinterpret_cast<const T*>(data[Input])...};
     for (int64_t i = 0; i < count; i += width<V>) {
       store(out + i, functor(load<V>(inputs[Input] + i)...));
@@ -51,7 +51,7 @@ struct Backend {
 
   static void install(DispatchStub& stub) {
     stub.cpu = {.block = block,
-                .width = kPlainIndex ? 1 : width<Lanes<Compute>>,
+                .width = width<V>,
                 .grain = static_cast<int64_t>(Functor::cost),
                 .element_size = sizeof(T),
                 .inputs = kInputs};

@@ -21,8 +21,8 @@ EXT_INLINE V ln2_tail() {  // ln(2) - V(ln(2))
 }
 
 template <typename V>
-EXT_INLINE Reduced<V> reduce_by_ln2(TwoPart<V> x, V estimate) {
-  const V k = round_product(estimate, V(std::numbers::log2e));
+EXT_INLINE Reduced<V> reduce_by_ln2(TwoPart<V> x) {
+  const V k = round_product(x.hi, V(std::numbers::log2e));
   return {k, {fma(k, -V(std::numbers::ln2), x.hi), fma(k, -ln2_tail<V>(), x.lo)}};
 }
 
@@ -38,19 +38,25 @@ EXT_INLINE V exp_limit() {
   return by_precision<V>(174, 1416);
 }
 
-// factor * e^(x.hi + x.lo) for |x| <= exp_limit, where e^x itself need not be representable. The
-// parts may overlap. 1.2 ULP.
+// e^x = 2^k (1 + excess)
 template <typename V>
-EXT_INLINE V scaled_exp(V factor, TwoPart<V> x) {
-  const auto [k, r] = reduce_by_ln2(x, x.hi + x.lo);
-  return ldexp(fma(factor, expm1_reduced(r.hi + r.lo), factor), k);
+struct ExpParts {
+  V k;
+  V excess;
+};
+
+// For |x| <= exp_limit.
+template <typename V>
+EXT_INLINE ExpParts<V> exp_parts(V x) {
+  const auto [k, r] = reduce_by_ln2<V>({x, V(0)});
+  return {k, expm1_reduced(fma(k, -ln2_tail<V>(), r.hi))};
 }
 
-// The same, for any x in one part.
+// factor * e^x, where e^x itself need not be representable.
 template <typename V>
 EXT_INLINE V scaled_exp(V factor, V x) {
-  // Adding -0 is the identity, so the compiler drops it.
-  return scaled_exp(factor, TwoPart<V>{clamp(x, -exp_limit<V>(), exp_limit<V>()), V(-0.0)});
+  const auto [k, excess] = exp_parts(clamp(x, -exp_limit<V>(), exp_limit<V>()));
+  return ldexp(fma(factor, excess, factor), k);
 }
 
 // Below -expm1_limit, e^x - 1 rounds to -1.
@@ -64,7 +70,7 @@ EXT_INLINE V expm1_limit() {
 template <typename V>
 EXT_INLINE V expm1_negative(V x) {
   x = at_least(x, -expm1_limit<V>());
-  const auto [k, r] = reduce_by_ln2({x, V(0)}, x);
+  const auto [k, r] = reduce_by_ln2<V>({x, V(0)});
   const V power = pow2(k);
   return fma(power, expm1_reduced(r.hi), power - V(1));
 }

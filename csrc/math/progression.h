@@ -8,10 +8,22 @@
 
 namespace ext::math {
 
+// Conversions of numbers below 2^51, through the rounding bias. Unlike casts, they vectorize on
+// AVX2.
+EXT_INLINE double to_double(int64_t n) {
+  const auto bias = rounding_bias<double>();
+  return std::bit_cast<double>(std::bit_cast<int64_t>(bias) + n) - bias;
+}
+
+EXT_INLINE int64_t nearest_integer(double x) {
+  const auto bias = rounding_bias<double>();
+  return std::bit_cast<int64_t>(x + bias) - std::bit_cast<int64_t>(bias);
+}
+
 // Truncates toward zero a number given as the nearest integer and the sign of what is left.
-EXT_INLINE int64_t truncate(uint64_t nearest, bool below, bool above) {
+EXT_INLINE int64_t truncate(uint64_t nearest, int64_t below, int64_t above) {
   const auto floor = static_cast<int64_t>(nearest - below);
-  return floor + ((floor < 0) & (below | above));
+  return floor + ((static_cast<uint64_t>(floor) >> 63) & (below | above));
 }
 
 // A real number as an integer (modulo 2^64) and a fraction in (-1, 1).
@@ -22,7 +34,7 @@ struct MixedNumber {
 
 // trunc(start + i * step), exactly.
 EXT_INLINE int64_t truncated_term(MixedNumber start, MixedNumber step, int64_t i) {
-  const auto count = static_cast<double>(i);
+  const auto count = to_double(i);
   const double sum = fma(count, step.fraction, start.fraction);
   // The error of that FMA, with the right sign (Boldo and Muller, 2011).
   const auto product = two_product(count, step.fraction);
@@ -30,10 +42,9 @@ EXT_INLINE int64_t truncated_term(MixedNumber start, MixedNumber step, int64_t i
   const auto high = two_sum(product.hi, low.hi);
   const double error = ((high.hi - sum) + high.lo) + low.lo;
 
-  const double nearest = round_product(sum, 1.0);
-  const double excess = (sum - nearest) + error;
-  return truncate(start.whole + i * step.whole + static_cast<int64_t>(nearest), excess < 0,
-                  excess > 0);
+  const int64_t nearest = nearest_integer(sum);
+  const double excess = (sum - to_double(nearest)) + error;
+  return truncate(start.whole + i * step.whole + nearest, excess < 0, excess > 0);
 }
 
 // Evenly spaced numbers from start to end, each truncated exactly, over all of int64.
@@ -45,12 +56,21 @@ class IntegerSpacing {
     whole_step_ = static_cast<uint64_t>(span / intervals_);
     remainder_ = static_cast<int64_t>(span % intervals_);
     fractional_step_ = static_cast<double>(remainder_) / static_cast<double>(intervals_);
+
+    const double larger = std::max(abs(static_cast<double>(start)), abs(static_cast<double>(end)));
+    small_ = larger < 0x1p31 && larger * static_cast<double>(intervals_) < 0x1p50;
   }
 
-  // A quotient estimated in double and an exact residue stand in for a 128-bit division.
   EXT_INLINE int64_t operator()(int64_t i) const {
-    const auto carry =
-        static_cast<int64_t>(round_product(static_cast<double>(i), fractional_step_));
+    if (small_) {
+      // The numerator is exact, and half a unit keeps the quotient clear of every integer.
+      const double intervals = to_double(intervals_);
+      const double span = to_double(whole_step_ * intervals_ + remainder_);
+      const double numerator = fma(to_double(i), span, to_double(start_) * intervals);
+      return static_cast<int32_t>((numerator + copysign(0.5, numerator)) * (1 / intervals));
+    }
+    // A quotient estimated in double and an exact residue stand in for a 128-bit division.
+    const int64_t carry = nearest_integer(to_double(i) * fractional_step_);
     const auto excess =
         static_cast<int64_t>(uint64_t(i) * remainder_ - uint64_t(carry) * intervals_);
     return truncate(start_ + i * whole_step_ + carry, excess < 0, excess > 0);
@@ -62,6 +82,7 @@ class IntegerSpacing {
   uint64_t whole_step_;
   int64_t remainder_;
   double fractional_step_;
+  bool small_;
 };
 
 // Evenly spaced doubles from start to end: monotonic, with exact ends, within 1 ULP of the larger
@@ -90,16 +111,28 @@ class Spacing {
     const auto weighted = two_sum(from_start.hi + from_end.hi, from_start.lo + from_end.lo);
     const auto anchor = divide_toward_zero(weighted, last_);
     anchor_ = anchor.hi + anchor.lo;
+
+    const auto same = [](double a, double b) {
+      return a == b && std::signbit(a) == std::signbit(b);
+    };
+    formula_suffices_ = same(formula(0.0), start_) && same(formula(last_), end_) && scale_ == 1;
   }
 
   template <typename V>
   EXT_INLINE V operator()(V i) const {
-    const V offset = i - V(anchor_index_);
-    const V term = fma(offset, V(step_.hi), fma(offset, V(step_.lo), V(anchor_))) * V(scale_);
-    return select(i == V(0), V(start_), select(i == V(last_), V(end_), term));
+    if (formula_suffices_) {
+      return formula(i);
+    }
+    return select(i == V(0), V(start_), select(i == V(last_), V(end_), formula(i) * V(scale_)));
   }
 
  private:
+  template <typename V>
+  EXT_INLINE V formula(V i) const {
+    const V offset = i - V(anchor_index_);
+    return fma(offset, V(step_.hi), fma(offset, V(step_.lo), V(anchor_)));
+  }
+
   // Both parts have one sign, so both FMAs above are monotonic in i.
   static TwoPart<double> divide_toward_zero(TwoPart<double> x, double divisor) {
     const auto left_over = [&](double quotient) {
@@ -120,6 +153,7 @@ class Spacing {
   double anchor_ = 0;
   TwoPart<double> step_{0, 0};
   double scale_ = 1;
+  bool formula_suffices_ = false;
 };
 
 }  // namespace ext::math

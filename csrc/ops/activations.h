@@ -49,7 +49,7 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
     // Where t is tiny it may have underflowed, and e^t - 1 = t.
     const auto curved = x < V(0) && abs(t.hi) > by_precision<V>(0x1p-30, 0x1p-60);
     const V slope = select(x < V(0), V(slope_below_zero), V(scale));
-    return select(curved, curve(math::reduce_by_ln2(t, t.hi)), bounded * slope);
+    return select(curved, curve(math::reduce_by_ln2(t)), bounded * slope);
   }
 
   template <typename V>

@@ -38,7 +38,7 @@ struct Pointwise {
 };
 
 // A factory's functor takes the element's index. With Index = double, that is a lane like any
-// other. With int64_t it is a plain integer, the result is a T, and the compiler vectorizes.
+// other. With an integer it is one plain number, the result is a T, and the compiler vectorizes.
 template <typename T, Cost kCost, typename Index>
 struct Generator : Pointwise<T, kCost, Index> {
   using index_t = Index;

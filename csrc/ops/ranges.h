@@ -18,17 +18,18 @@ struct Arange : Generator<T, Cost::Copy, double> {
   }
 };
 
+// The narrowest type that wraps around as T does, and is not promoted to a signed int.
+template <typename T>
+using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+
 template <Integer T>
-struct IntegerArange : Generator<T, Cost::Copy, int64_t> {
-  using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-  Wrapping start;
-  Wrapping step;
+struct IntegerArange : Generator<T, Cost::Copy, Wrapping<T>> {
+  Wrapping<T> start;
+  Wrapping<T> step;
 
   IntegerArange(uint64_t start, uint64_t step) : start(start), step(step) {}
 
-  EXT_INLINE T operator()(int64_t i) const {
-    return static_cast<T>(start + static_cast<Wrapping>(i) * step);
-  }
+  EXT_INLINE T operator()(Wrapping<T> i) const { return static_cast<T>(start + i * step); }
 };
 
 // An integer dtype with a fractional start or step.
@@ -79,7 +80,7 @@ struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
 
   EXT_INLINE T operator()(int64_t i) const {
     using Part = typename T::value_type;
-    const auto index = static_cast<double>(i);
+    const double index = math::to_double(i);
     return T(static_cast<Part>(real(index)), static_cast<Part>(imag(index)));
   }
 };

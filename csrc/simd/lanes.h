@@ -14,13 +14,13 @@
 namespace ext::simd {
 inline namespace CPU_CAPABILITY {
 
+template <typename V>
+constexpr int width = 1;
+
 #ifdef CPU_CAPABILITY_DEFAULT
 
 template <typename T>
 using Lanes = T;
-
-template <typename V>
-constexpr int width = 1;
 
 template <typename V, typename T>
 EXT_INLINE V load(const T* source) {
@@ -37,8 +37,8 @@ EXT_INLINE void store(T* destination, V value) {
 template <typename T>
 using Lanes = PackOf<T>;
 
-template <typename V>
-constexpr int width = V::size();
+template <typename R>
+constexpr int width<Pack<R>> = Pack<R>::size();
 
 template <typename V, typename T>
 EXT_INLINE V load(const T* source) {

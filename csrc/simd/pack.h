@@ -14,6 +14,13 @@ struct Pack {
 
   Pack(R r0, R r1, R r2, R r3) : r0(r0), r1(r1), r2(r2), r3(r3) {}
 
+  // Register by register: GCC makes a trivial copy of this size through memory, in small pieces.
+  Pack(const Pack& other) : Pack(other.r0, other.r1, other.r2, other.r3) {}
+  Pack& operator=(const Pack& other) {
+    r0 = other.r0, r1 = other.r1, r2 = other.r2, r3 = other.r3;
+    return *this;
+  }
+
   template <Number T>
   explicit Pack(T value) : r0(static_cast<element_t<R>>(value)), r1(r0), r2(r0), r3(r0) {}
 

@@ -71,9 +71,9 @@ using Mask = Vectorized<T>;
 template <typename T>
 EXT_INLINE bool any(Register<T> mask) {
 #ifdef CPU_CAPABILITY_AVX2
-  return _mm256_movemask_epi8(std::bit_cast<__m256i>(mask)) != 0;
+  return _mm256_movemask_epi8(at::vec::cast<int32_t>(mask)) != 0;
 #else
-  return vmaxvq_u32(std::bit_cast<uint32x4_t>(mask)) != 0;
+  return vmaxvq_u32(vreinterpretq_u32_s32(at::vec::cast<int32_t>(mask))) != 0;
 #endif
 }
 
@@ -141,14 +141,12 @@ EXT_INLINE Vectorized<T> clamp(Register<T> x, Register<T> low, Register<T> high)
 
 template <typename T>
 EXT_INLINE Vectorized<T> shift_into_exponent(Register<T> x) {
-  using Integers = Vectorized<at::vec::int_same_size_t<T>>;
-  return std::bit_cast<Vectorized<T>>(std::bit_cast<Integers>(x)
-                                      << Integers(Limits<T>::digits - 1));
+  using Integer = at::vec::int_same_size_t<T>;
+  return at::vec::cast<T>(at::vec::cast<Integer>(x) << Vectorized<Integer>(Limits<T>::digits - 1));
 }
 
 EXT_INLINE Vectorized<double> round_to_odd(Register<double> x) {
-  return std::bit_cast<Vectorized<double>>(
-      round_bits_to_odd(std::bit_cast<Vectorized<int64_t>>(x)));
+  return at::vec::cast<double>(round_bits_to_odd(at::vec::cast<int64_t>(x)));
 }
 
 EXT_INLINE Vectorized<float> round_to_float(Register<double> first, Register<double> second) {

@@ -13,7 +13,13 @@
 #include <limits>
 #include <type_traits>
 
+// The CPU's inner loops are flattened, and GCC stops flattening at a function that is
+// always_inline.
+#if defined(__CUDACC__) || defined(__clang__)
 #define EXT_INLINE C10_HOST_DEVICE C10_ALWAYS_INLINE
+#else
+#define EXT_INLINE inline
+#endif
 
 namespace ext::simd {
 

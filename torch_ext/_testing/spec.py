@@ -1,6 +1,6 @@
 """How to call an operator, and what it should return."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,11 @@ COMPLEX = (torch.complex64, torch.complex128)
 
 def dtype_name(dtype: torch.dtype) -> str:
     return str(dtype).removeprefix("torch.")
+
+
+def exact_overload(packet: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+    """The overload that these arguments select. Calling it skips the search, which can be slow."""
+    return getattr(packet, torch._C._jit_resolve_packet(packet._qualified_op_name, *args, **kwargs))
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,9 @@ def series_weight(order: int, square: mpf) -> mpf:
     return square / (1 + square * series_tail(order, square))
 
 
-def log_correction(order: int, t: mpf) -> mpf:
+def correction(order: int, t: mpf) -> mpf:
     x = SCALE / t
-    return mp.log(mp.besseli(order, x) / mp.sqrt(t)) - x
+    return mp.besseli(order, x) * mp.exp(-x) / mp.sqrt(t) - 1
 
 
 FITS = [
@@ -37,9 +37,9 @@ FITS = [
             weight=partial(series_weight, order),
         ),
         Fit(
-            f"i{order}_log_correction",
-            f"log(I{order}(z) / (e^z sqrt(x))), where x = 5 / (32 z)",
-            partial(log_correction, order),
+            f"i{order}_correction",
+            f"I{order}(z) / (e^z sqrt(x)) - 1, where x = 5 / (32 z)",
+            partial(correction, order),
             (0, SCALE / SPLIT),
             weight=lambda t: 1,
             center=SCALE / SPLIT / 2,

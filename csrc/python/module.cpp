@@ -3,9 +3,12 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cpu/huge_pages.h"
 #include "cpu_capability.h"
+#include "operator.h"
+#include "python/fast_call.h"
 
 PYBIND11_MODULE(_C, m) {
   using namespace ext;
@@ -16,6 +19,14 @@ PYBIND11_MODULE(_C, m) {
     std::ranges::transform(supported_cpu_capabilities(), std::back_inserter(names), name_of);
     return names;
   });
+  m.def("operator_names", [] {
+    std::set<std::string> names;
+    for (const Overload& overload : overloads()) {
+      names.insert(overload.schema.name().substr(std::strlen("ext::")));
+    }
+    return names;
+  });
+  m.def("make_fast_call", python::make_fast_call);
   m.def("huge_pages_enabled", [] { return cpu::huge_pages_enabled.load(); });
   m.def("set_huge_pages", [](bool enabled) { cpu::huge_pages_enabled = enabled; });
 }

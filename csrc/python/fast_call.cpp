@@ -1,0 +1,150 @@
+#include "python/fast_call.h"
+
+#include <ATen/PythonTorchFunctionTLS.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/csrc/Device.h>
+#include <torch/csrc/Dtype.h>
+#include <torch/csrc/autograd/python_variable.h>
+
+#include "operator.h"
+
+namespace ext::python {
+namespace {
+
+using c10::IValue;
+using c10::TypeKind;
+
+struct Parameter {
+  py::object name;  // interned, as the keywords of a call are
+  TypeKind kind;
+  bool optional;
+  const c10::Argument* declared;
+};
+
+struct Candidate {
+  c10::OperatorHandle handle;
+  std::vector<Parameter> parameters;
+};
+
+struct Packet {
+  std::vector<Candidate> candidates;
+  py::object fallback;
+};
+
+Parameter describe(const c10::Argument& argument) {
+  const auto* optional = argument.real_type()->castRaw<c10::OptionalType>();
+  return {py::reinterpret_steal<py::object>(PyUnicode_InternFromString(argument.name().c_str())),
+          (optional ? optional->getElementType() : argument.real_type())->kind(),
+          optional != nullptr, &argument};
+}
+
+std::optional<IValue> to_integer(PyObject* object) {
+  int overflow = 1;
+  const int64_t value =
+      PyLong_CheckExact(object) ? PyLong_AsLongLongAndOverflow(object, &overflow) : 0;
+  return overflow ? std::nullopt : std::optional<IValue>(value);
+}
+
+std::optional<IValue> convert(PyObject* object, const Parameter& parameter) {
+  const TypeKind kind = parameter.kind;
+  if (object == Py_None && parameter.optional) {
+    return IValue();
+  }
+  if (kind == TypeKind::TensorType && THPVariable_CheckExact(object)) {
+    return THPVariable_Unpack(object);
+  }
+  if ((kind == TypeKind::NumberType || kind == TypeKind::FloatType) && PyFloat_CheckExact(object)) {
+    return PyFloat_AS_DOUBLE(object);
+  }
+  if (kind == TypeKind::NumberType || kind == TypeKind::IntType) {
+    return to_integer(object);
+  }
+  if (kind == TypeKind::BoolType && PyBool_Check(object)) {
+    return object == Py_True;
+  }
+  if (kind == TypeKind::ScalarTypeType && THPDtype_Check(object)) {
+    return reinterpret_cast<THPDtype*>(object)->scalar_type;
+  }
+  if (kind == TypeKind::DeviceObjType && THPDevice_Check(object)) {
+    return reinterpret_cast<THPDevice*>(object)->device;
+  }
+  return std::nullopt;
+}
+
+// Python's vectorcall convention: the keywords' values follow the positional arguments.
+struct PythonArguments {
+  PyObject* const* values;
+  size_t positional;
+  PyObject* keywords;
+
+  size_t keyword_count() const { return keywords ? PyTuple_GET_SIZE(keywords) : 0; }
+
+  PyObject* find(const Parameter& parameter) const {
+    for (size_t i = 0; i < keyword_count(); ++i) {
+      if (PyTuple_GET_ITEM(keywords, i) == parameter.name.ptr()) {
+        return values[positional + i];
+      }
+    }
+    return nullptr;
+  }
+};
+
+bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::Stack& stack) {
+  stack.clear();
+  size_t used = 0;
+  for (const Parameter& parameter : candidate.parameters) {
+    const bool positional = stack.size() < given.positional;
+    if (positional && parameter.declared->kwarg_only()) {
+      return false;
+    }
+    PyObject* object = positional ? given.values[stack.size()] : given.find(parameter);
+    auto value = object ? convert(object, parameter) : parameter.declared->default_value();
+    if (!value) {
+      return false;
+    }
+    used += object != nullptr;
+    stack.push_back(std::move(*value));
+  }
+  return used == given.positional + given.keyword_count();
+}
+
+PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
+  HANDLE_TH_ERRORS
+  const auto& packet = *static_cast<Packet*>(PyCapsule_GetPointer(self, nullptr));
+  if (!at::impl::torch_function_mode_enabled()) {
+    torch::jit::Stack stack;
+    stack.reserve(8);
+    for (const Candidate& candidate : packet.candidates) {
+      if (bind(candidate, {values, static_cast<size_t>(positional), keywords}, stack)) {
+        {
+          const py::gil_scoped_release released;
+          candidate.handle.callBoxed(stack);
+        }
+        return THPVariable_Wrap(std::move(stack.back()).toTensor());
+      }
+    }
+  }
+  return PyObject_Vectorcall(packet.fallback.ptr(), values, positional, keywords);
+  END_HANDLE_TH_ERRORS
+}
+
+}  // namespace
+
+py::object make_fast_call(const std::string& name, py::object fallback) {
+  auto packet = std::make_unique<Packet>(Packet{{}, std::move(fallback)});
+  for (const Overload& overload : overloads()) {
+    if (overload.schema.name() == "ext::" + name) {
+      Candidate candidate{*c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()),
+                          {}};
+      std::ranges::transform(overload.schema.arguments(), std::back_inserter(candidate.parameters),
+                             describe);
+      packet->candidates.push_back(std::move(candidate));
+    }
+  }
+  static PyMethodDef method{"fast_call", reinterpret_cast<PyCFunction>(call),
+                            METH_FASTCALL | METH_KEYWORDS, nullptr};
+  const py::capsule owner(packet.release(), [](void* p) { delete static_cast<Packet*>(p); });
+  return py::reinterpret_steal<py::object>(PyCFunction_New(&method, owner.ptr()));
+}
+
+}  // namespace ext::python

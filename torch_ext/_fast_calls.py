@@ -1,0 +1,13 @@
+"""Gives each `torch.ops.ext.<name>` the quick overload resolution of csrc/python/fast_call.h."""
+
+import torch
+from torch.jit._builtins import _register_builtin
+
+from torch_ext._library import _C
+
+
+def install() -> None:
+    for name in _C.operator_names():
+        packet = getattr(torch.ops.ext, name)
+        packet._op = _C.make_fast_call(name, packet._op)
+        _register_builtin(packet._op, f"ext::{name}")  # how TorchScript finds the operator
