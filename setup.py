@@ -31,11 +31,12 @@ AVX512 = [
 ]
 # The baseline comes first, here and in the link: of several copies of an inline function, the
 # linker keeps the first, which every CPU can then run.
-INSTRUCTION_SETS = {"DEFAULT": []} | {
+VECTOR_SETS: dict[str, dict[str, list[str]]] = {
     "x86_64": {"AVX2": AVX2, "AVX512": AVX512},
     "aarch64": {"NEON": []},
     "arm64": {"NEON": []},
-}.get(platform.machine(), {})
+}
+INSTRUCTION_SETS = {"DEFAULT": [], **VECTOR_SETS.get(platform.machine(), {})}
 
 # Contraction is off so that a result's bits depend on the source alone.
 CXX_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-Wall"]
@@ -45,6 +46,17 @@ NVCC_FLAGS = ["-O3", "--fmad=false", "--extended-lambda", "--expt-relaxed-conste
 TORCH_LIBRARIES = ["-lc10", "-ltorch_cpu", "-ltorch_python"]
 # Without OpenMP, at::parallel_for is silently serial.
 OPENMP = ["-fopenmp"] if LINUX else []
+
+NINJA_RULES = """\
+rule compile
+  command = $compiler -MMD -MF $out.d -c $in -o $out
+  description = $out
+  depfile = $out.d
+  deps = gcc
+rule link
+  command = {link}
+  description = $out
+"""
 
 
 @dataclass
@@ -74,12 +86,8 @@ def find_nvcc() -> str | None:
     import torch
 
     forced = os.environ.get("FORCE_CUDA") == "1"
-    nvcc = (
-        shutil.which("nvcc", path=f"{os.environ.get('CUDA_HOME', '')}/bin")
-        if "CUDA_HOME" in os.environ
-        else None
-    )
-    nvcc = nvcc or shutil.which("nvcc")
+    toolkit = os.environ.get("CUDA_HOME")
+    nvcc = shutil.which(f"{toolkit}/bin/nvcc" if toolkit else "nvcc")
     if forced and not (torch.version.cuda and nvcc):
         sys.exit(f"FORCE_CUDA=1 needs a CUDA torch and nvcc: found {torch.__version__} and {nvcc}")
     return nvcc if torch.version.cuda and (forced or torch.cuda.is_available()) else None
@@ -123,8 +131,8 @@ def units(nvcc: str | None) -> list[Unit]:
         flags = [*common, *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
         flags += [*cpp_extension._get_cuda_arch_flags(), "-Xcompiler", ",".join(CXX_FLAGS)]
         # ATen's headers want cuBLAS's and cuSPARSE's, which come with the torch wheel.
-        for path in sorted(Path(torch.__file__).parents[1].glob("nvidia/*/include")):
-            flags += ["-Xcompiler", f"-idirafter{path}"]
+        for folder in sorted(Path(torch.__file__).parents[1].glob("nvidia/*/include")):
+            flags += ["-Xcompiler", f"-idirafter{folder}"]
         compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(nvcc))
         source = CSRC / "cuda" / "kernels.cu"
         result += [Unit(f"CUDA/{f}", compiler, source, flags + select(f)) for f in families()]
@@ -144,21 +152,15 @@ def link_command(nvcc: str | None) -> str:
     return f"{linker} $in -o $out {shlex.join(libraries)} {os.environ.get('LDFLAGS', '')}"
 
 
-def write_ninja_file(path: Path, nvcc: str | None) -> None:
-    from ninja import Writer
+def ninja_file(nvcc: str | None) -> str:
+    from ninja.ninja_syntax import escape_path
 
-    with path.open("w") as file:
-        ninja = Writer(file)
-        command = "$compiler $flags -MMD -MF $out.d -c $in -o $out"
-        ninja.rule("compile", command, description="$out", depfile="$out.d", deps="gcc")
-        ninja.rule("link", link_command(nvcc), description="$out")
-        objects = []
-        for unit in units(nvcc):
-            variables = {"compiler": unit.compiler, "flags": shlex.join(unit.flags)}
-            objects += ninja.build(
-                f"{unit.name}.o", "compile", str(unit.source), variables=variables
-            )
-        ninja.build("_C.so", "link", objects)
+    objects = units(nvcc)
+    text = NINJA_RULES.format(link=link_command(nvcc))
+    for unit in objects:
+        text += f"build {unit.name}.o: compile {escape_path(str(unit.source))}\n"
+        text += f"  compiler = {unit.compiler} {shlex.join(unit.flags)}\n"
+    return text + f"build _C.so: link {' '.join(f'{unit.name}.o' for unit in objects)}\n"
 
 
 class BuildWithNinja(build_ext):
@@ -169,7 +171,7 @@ class BuildWithNinja(build_ext):
         # One lasting folder per torch and Python keeps every rebuild incremental.
         folder = ROOT / "build" / f"torch-{torch.__version__}-{sys.implementation.cache_tag}"
         folder.mkdir(parents=True, exist_ok=True)
-        write_ninja_file(folder / "build.ninja", nvcc)
+        (folder / "build.ninja").write_text(ninja_file(nvcc))
         jobs = os.environ.get("MAX_JOBS", str(os.cpu_count()))
         subprocess.run(["ninja", "-C", folder, "-j", jobs], check=True)
 
@@ -190,5 +192,8 @@ setup(
     ext_modules=[Extension("torch_ext._C", sources=[])],
     cmdclass={"build_ext": BuildWithNinja},
     # ATen's C++ ABI changes with each minor release. Only an sdist is made without torch.
-    install_requires=[f"torch=={torch_release()}.*" if find_spec("torch") else "torch>=2.11"],
+    install_requires=[
+        f"torch=={torch_release()}.*" if find_spec("torch") else "torch>=2.11",
+        "wrapt",
+    ],
 )

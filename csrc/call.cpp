@@ -56,6 +56,12 @@ std::string python_name(ScalarType dtype) {
 }  // namespace
 
 Call::Call(const Overload& overload, Arguments stack) : overload(overload), arguments(stack) {
+  const auto& declared = overload.schema.arguments();
+  for (size_t i = 0; i < stack.size(); ++i) {  // torch.ops lets None pass for a tensor
+    TORCH_CHECK(!stack[i].isTensor() || stack[i].toTensor().defined() ||
+                    declared[i].type()->kind() == c10::TypeKind::OptionalType,
+                name(), ": ", declared[i].name(), " must be a tensor, not None");
+  }
   if (overload.form == Form::Inplace) {
     destination = stack.front().toTensor();
   } else if (overload.form == Form::Out) {
@@ -81,8 +87,7 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
 
   for (size_t i = 0; i < arguments.size(); ++i) {
     TORCH_CHECK(c10::isComplexType(dtype) || !is_complex(arguments[i]), name(), ": ",
-                overload.schema.arguments()[i].name(), " is complex, and can't be safely cast to ",
-                dtype);
+                declared[i].name(), " is complex, and can't be safely cast to ", dtype);
   }
 }
 

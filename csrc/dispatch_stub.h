@@ -50,12 +50,15 @@ void for_each_dtype(Visitor visit) {
                         uint8_t, bool, c10::complex<float>, c10::complex<double>>();
 }
 
+template <template <typename> class Backend, template <typename> class Functor>
+void install_dtypes() {
+  for_each_dtype<Functor>([&]<typename T>() { Backend<Functor<T>>::install(stub_of<Functor<T>>); });
+}
+
 // Calls Backend<Functor<T>>::install(stub) for each functor of a family and each of its dtypes.
 template <template <typename> class Backend, template <typename> class... Functors>
 void install_each(KernelList<Functors...>) {
-  (for_each_dtype<Functors>(
-       []<typename T>() { Backend<Functors<T>>::install(stub_of<Functors<T>>); }),
-   ...);
+  (install_dtypes<Backend, Functors>(), ...);
 }
 
 // Each back end defines its own, in cpu/kernels.cpp or cuda/kernels.cu.

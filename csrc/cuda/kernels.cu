@@ -33,8 +33,8 @@ struct OnStoredValues<Functor, std::index_sequence<Input...>> {
 };
 
 // gpu_kernel tells a functor no index, so factories have a kernel of their own.
-constexpr int kThreads = 256;
-constexpr int kElementsPerThread = 4;
+[[maybe_unused]] constexpr int kThreads = 256;
+[[maybe_unused]] constexpr int kElementsPerThread = 4;
 
 template <typename Functor, typename Offsets>
 __global__ void __launch_bounds__(kThreads)

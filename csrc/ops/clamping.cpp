@@ -51,8 +51,8 @@ void check_result_fits(const Call& call, Span x, std::optional<Span> low,
 template <typename T>
 T saturate(const Scalar& value) {
   if constexpr (Floating<T>) {
-    return is_integer(value) && is_single<T> ? static_cast<T>(exact_integer(value))
-                                             : round_to<T>(value.toDouble());
+    return round_to<T>(is_integer(value) && sizeof(T) < 8 ? rounded_to_odd(exact_integer(value))
+                                                          : value.toDouble());
   } else {
     const Span dtype = span_of_dtype<T>();
     return static_cast<T>(std::clamp(exact_integer(value), dtype.least, dtype.most));

@@ -48,6 +48,8 @@ class Spec:
     """The function of these arguments in mpmath. Factories have their own tests."""
     ulp: float = 0
     """The error bound in float32 and float64."""
+    narrow_ulp: float = 0.501
+    """The error bound in float16 and bfloat16."""
     allowance: Callable[..., float] = lambda *_: 1
     """What the bound is multiplied by at these arguments."""
     edges: tuple[float, ...] = ()
@@ -74,7 +76,12 @@ class Spec:
 
     @property
     def aten(self) -> Any:
-        return getattr(torch.ops.aten, self.aten_operator or self.operator)
+        """The twin under `torch.ops.aten`, or None."""
+        return getattr(torch.ops.aten, self.aten_operator or self.operator, None)
+
+    @property
+    def inplace(self) -> Any:
+        return getattr(torch.ops.ext, f"{self.operator}_", None)
 
     @property
     def builtin(self) -> Any:

@@ -65,6 +65,7 @@ SPECS = [
         (Uniform(-1, 1), 1, 1, 1, False, AROUND_ZERO),
         elu_backward,
         ulp=16,
+        narrow_ulp=1,
         edges=EXP_EDGES,
     ),
     Spec("i0", (Uniform(-10, 10),), lambda x: bessel_i(0, x), ulp=3, edges=I_EDGES),

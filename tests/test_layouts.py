@@ -1,0 +1,118 @@
+"""Seeded properties: any layout gives ATen's strides, and the bits of the contiguous call."""
+
+import random
+
+import pytest
+import torch
+
+from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, random_bits
+from torch_ext._testing.specs import SPECS
+
+TRIALS = 30
+
+
+def random_shape(rng):
+    rank = rng.choice([0, 1, 1, 2, 2, 3, 4, 4])
+    sizes = [0, 1, 2, 3, 5, 8, 17, 64, 257, 1100][: 10 if rank <= 2 else 7]
+    return tuple(rng.choices(sizes, weights=[0.2] + [1] * (len(sizes) - 1), k=rank))
+
+
+def scatter(values, rng):
+    """The same values with permuted dimensions, gaps, and a start that is not vector-aligned."""
+    order = rng.sample(range(values.dim()), values.dim())
+    if values.dim() == 4 and rng.random() < 0.4:
+        order = [0, 2, 3, 1]  # channels_last
+    dense = rng.random() < 0.4
+    strides, extent = [0] * values.dim(), 1
+    for dim in reversed(order):
+        extent = extent if dense else extent * rng.choice([1, 1, 3]) + rng.choice([0, 0, 1])
+        strides[dim] = extent
+        extent *= max(values.shape[dim], 1)
+    offset = rng.randrange(5)
+    storage = values.new_zeros(extent + offset)
+    return storage.as_strided(values.shape, strides, offset).copy_(values)
+
+
+def assert_writes_only_there(out):
+    storage = out.new_empty(0).set_(out.untyped_storage())
+    out.zero_()
+    assert not storage.count_nonzero()
+
+
+@each_dtype(POINTWISE)
+def test_any_layout(spec, dtype, device):
+    rng = random.Random(f"{spec.name} {dtype}")
+    for _ in range(TRIALS):
+        shape = random_shape(rng)
+        tensors = []
+        for position in range(spec.tensor_count):
+            own_shape = tuple(1 if rng.random() < 0.15 else size for size in shape)
+            tensor = scatter(spec.tensors(own_shape, dtype, device)[position], rng)
+            tensors.append(tensor.expand(shape) if position == 0 or rng.random() < 0.5 else tensor)
+        flat = [t.expand(shape).contiguous().view(-1) for t in tensors]
+        expected = spec.ours(*spec.bind(*flat)).view(shape)
+
+        fresh = spec.ours(*spec.bind(*tensors))
+        assert_same_bits(fresh, expected)
+        if spec.aten is not None:
+            assert fresh.stride() == spec.aten(*spec.bind(*tensors)).stride()
+
+        out = scatter(torch.zeros_like(expected), rng)
+        assert spec.ours(*spec.bind(*tensors), **{spec.out_argument: out}) is out
+        assert_same_bits(out, expected)
+        assert_writes_only_there(out)
+
+        if spec.inplace is not None:
+            target = scatter(tensors[0], rng)
+            assert spec.inplace(*spec.bind(target, *tensors[1:])) is target
+            assert_same_bits(target, expected)
+
+
+@each_dtype(FACTORIES)
+def test_a_factory_fills_any_layout_in_logical_order(spec, dtype, device):
+    rng = random.Random(f"{spec.name} {dtype}")
+    for _ in range(TRIALS):
+        out = scatter(torch.zeros(random_shape(rng), dtype=dtype, device=device), rng)
+        args, options = spec.sample(out.numel(), dtype, device)
+        spec.ours(*args, out=out)
+        assert_same_bits(out.flatten(), spec.ours(*args, **options))
+        assert_writes_only_there(out)
+
+
+@each_dtype(POINTWISE)
+def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
+    """Sorted, a vector lies in one region. Shuffled, it holds several, and NaNs."""
+    count = 2000
+    tensors = [
+        torch.cat([t, random_bits(count, dtype)]).to(device) for t in spec.tensors((count,), dtype)
+    ]
+    ordered, shuffled = tensors[-1].argsort(), torch.randperm(2 * count, device=device)
+
+    def in_order(order):
+        return spec.ours(*spec.bind(*(t[order] for t in tensors)))[order.argsort()]
+
+    expected = in_order(ordered)
+    assert_same_bits(in_order(shuffled), expected)
+    for i in shuffled[:40].tolist():
+        assert_same_bits(spec.ours(*spec.bind(*(t[i] for t in tensors))), expected[i])
+
+
+@each_dtype(SPECS)
+@pytest.mark.parametrize("step", [1, 2])
+def test_bits_do_not_depend_on_threads(spec, dtype, step, threads):
+    size = 3 * 33_337
+    args, _ = spec.sample(size, dtype, "cpu")
+    args = [a.view(3, -1) if torch.is_tensor(a) else a for a in args]
+    results = []
+    for count in (1, 3):
+        threads(count)
+        out = torch.zeros(3, size, dtype=dtype)[:, : size // 3 * step : step]
+        results.append(spec.ours(*args, **{spec.out_argument: out}))
+    assert_same_bits(*results)
+
+
+@pytest.mark.parametrize("spec", POINTWISE)
+def test_lazy_negation_is_resolved(spec, device):
+    tensors = spec.tensors((9,), torch.float32, device)
+    lazy = [torch._neg_view(-t) for t in tensors]
+    assert_same_bits(spec.ours(*spec.bind(*lazy)), spec.ours(*spec.bind(*tensors)))

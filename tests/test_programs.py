@@ -1,0 +1,26 @@
+"""The commands that the manual gives."""
+
+import json
+
+from tests.support import run_python
+
+
+def test_the_main_report():
+    lines = run_python("-m", "torch_ext").stdout.splitlines()
+    assert any(line.startswith("kernels") for line in lines)
+    (i0_row,) = (line.split() for line in lines if line.startswith("i0"))
+    assert float(i0_row[4]) <= 3
+
+
+def test_benchmarks(tmp_path, device):
+    report, plot = tmp_path / "report.json", tmp_path / "plot.png"
+    options = f"--preset classic --operators clamp_m* --dtypes int16 --rounds 1 --device {device}"
+    printed = run_python("-m", "benchmarks", *options.split(), "--json", report, "--plot", plot)
+    cases = [result["case"] for result in json.loads(report.read_text())["results"]]
+    assert len(cases) == 4 and all(case in printed.stdout for case in cases)
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_sweep():
+    printed = run_python("-m", "tools.sweep", "i0", "--stride", "65537").stdout
+    assert 1 < float(printed.split("|")[-4]) <= 3

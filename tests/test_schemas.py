@@ -1,0 +1,48 @@
+"""The schemas are public: saved torch.export programs hold them."""
+
+from pathlib import Path
+
+import pytest
+import torch
+from expecttest import ACCEPT
+
+from torch_ext._library import _C
+from torch_ext._testing.specs import SPECS
+
+SNAPSHOT = Path(__file__).with_name("schemas.txt")
+TWINS = [spec for spec in SPECS if not spec.variant and spec.aten is not None]
+
+
+def schemas(packet):
+    return {name: getattr(packet, name)._schema for name in packet.overloads()}
+
+
+def signature(schema):
+    return str(schema).partition("(")[2]
+
+
+@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("suffix", ["", "_"])
+def test_overloads_are_atens(spec, suffix):
+    def signatures(namespace, packet):
+        name = packet.__name__ + suffix
+        found = schemas(getattr(namespace, name)) if hasattr(namespace, name) else {}
+        # TorchScript adds overloads on plain numbers, which the dispatcher does not have.
+        return {k: signature(s) for k, s in found.items() if "Tensor" in str(s.returns[0].type)}
+
+    assert signatures(torch.ops.ext, spec.ours) == signatures(torch.ops.aten, spec.aten)
+
+
+def test_schemas_are_unchanged():
+    """After adding an operator, run this with EXPECTTEST_ACCEPT=1."""
+    packets = [getattr(torch.ops.ext, name) for name in _C.operator_names()]
+    text = "".join(
+        sorted(f"{schema}\n" for packet in packets for schema in schemas(packet).values())
+    )
+    if ACCEPT:
+        SNAPSHOT.write_text(text)
+    assert text == SNAPSHOT.read_text()
+
+
+def test_every_operator_has_a_spec():
+    assert {name.removesuffix("_") for name in _C.operator_names()} == {s.operator for s in SPECS}

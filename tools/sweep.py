@@ -1,0 +1,55 @@
+"""Run one-argument operators on all 2^32 float32 inputs, and print the worst of each."""
+
+import argparse
+
+import torch
+from tabulate import tabulate
+from tqdm import tqdm
+
+from torch_ext._testing.accuracy import exact_errors, screened_errors
+from torch_ext._testing.spec import Spec
+from torch_ext._testing.specs import SPEC_BY_NAME
+
+CHUNK = 1 << 16  # keeps the float64 temporaries in cache
+# An error this small, by the fast estimate, cannot be the worst.
+UNREMARKABLE = 0.5
+
+
+def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
+    """The largest error in ULP, by mpmath, and its input."""
+    worst = (0.0, 0.0)
+    for first in tqdm(range(-(2**31), 2**31, CHUNK * stride), spec.name, leave=False, disable=None):
+        last = min(first + CHUNK * stride, 2**31)
+        x = torch.arange(first, last, stride).int().view(torch.float32)
+        result = spec.ours(*spec.bind(x.to(device))).cpu()
+        estimates = screened_errors(spec, x, result)
+        # mpmath judges the suspects, worst first, until none is left that could be a new worst.
+        while estimates.max() > max(worst[0] + 1e-6, UNREMARKABLE):
+            i = int(estimates.argmax())
+            error = exact_errors(spec, [x[i : i + 1]], result[i : i + 1]).item()
+            worst = max(worst, (error, x[i].item()))
+            estimates[i] = 0
+    return worst
+
+
+def main() -> None:
+    unary = [name for name, spec in SPEC_BY_NAME.items() if spec.tensor_count == 1]
+    parser = argparse.ArgumentParser(prog="python -m tools.sweep", description=__doc__)
+    parser.add_argument("operators", nargs="+", choices=unary)
+    parser.add_argument("--stride", type=int, default=1, help="take only every n-th input")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    options = parser.parse_args()
+
+    rows = []
+    for name in options.operators:
+        spec = SPEC_BY_NAME[name]
+        error, x = sweep(spec, options.stride, options.device)
+        rows.append((name, error, spec.ulp, x))
+    headers = ("operator", "worst ULP", "bound", "at")
+    print(tabulate(rows, headers, tablefmt="github", floatfmt=("", ".3f", "g", ".9g")))
+    if any(error > bound for _, error, bound, _ in rows):
+        raise SystemExit("an error bound does not hold")
+
+
+if __name__ == "__main__":
+    main()
