@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 import torch_ext
 from benchmarks import report
-from benchmarks.cases import FORMS, IN_CACHE, PRESETS, Case, grid
+from benchmarks.cases import FORMS, IN_CACHE, PLAIN_FORMS, PRESETS, Case, grid
 from benchmarks.measure import measure
 from torch_ext._testing.machine import describe
 from torch_ext._testing.spec import dtype_name
@@ -23,7 +23,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--operators", nargs="+", default=["*"], help="names or patterns, such as 'clamp*'")
     add("--dtypes", nargs="+", help="such as float32 int64")
     add("--sizes", nargs="+", type=int, help=f"elements (default: {IN_CACHE}, or the preset's)")
-    add("--forms", nargs="+", choices=FORMS, help="a fresh output, or out=")
+    add("--forms", nargs="+", choices=FORMS, help="; ".join(map(": ".join, FORMS.items())))
     add("--device", choices=("cpu", "cuda"), default="cpu")
     add("--threads", type=int, default=1, help="0 keeps torch's default")
     add("--rounds", type=int, default=15, help="turns that each contender gets")
@@ -43,7 +43,9 @@ def choose_cases(options: argparse.Namespace) -> list[Case]:
         )
 
     cases = (
-        PRESETS[options.preset]() if options.preset else grid(options.sizes or [IN_CACHE], FORMS)
+        PRESETS[options.preset]()
+        if options.preset
+        else grid(options.sizes or [IN_CACHE], options.forms or PLAIN_FORMS)
     )
     return list(filter(wanted, cases))
 

@@ -6,10 +6,18 @@ from itertools import product
 
 import torch
 
+import torch_ext
 from torch_ext._testing.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
-FORMS = ("fresh", "out")
+FORMS = {
+    "fresh": "through torch.ops, to a new output",
+    "out": "the same with out=",
+    "python": "torch_ext.f against torch.f",
+    "backward": "forward and backward",
+    "compiled": "f(x * 2) + 1 under torch.compile",
+}
+PLAIN_FORMS = ("fresh", "out")
 SMALL = 16
 IN_CACHE = 100_000
 LARGE_BYTES = 128 << 20
@@ -32,10 +40,21 @@ class Case:
         return f"{self.spec.name} {dtype_name(self.dtype)} {self.size:,} {self.form}"
 
 
+def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
+    if form == "python":
+        return not spec.variant and hasattr(torch_ext, spec.operator)
+    if form == "backward":
+        return spec.aten is not None and not spec.is_factory and dtype.is_floating_point
+    return spec.aten is not None or form != "out"
+
+
 def grid(sizes: Iterable[int], forms: Iterable[str]) -> Iterator[Case]:
     for spec, size, form in product(SPECS, sizes, forms):
         for dtype in spec.dtypes:
-            yield Case(spec, dtype, size, form, through_torch_ops=size <= SMALL)
+            if has_form(spec, dtype, form):
+                yield Case(
+                    spec, dtype, size, form, through_torch_ops=size <= SMALL and form in PLAIN_FORMS
+                )
 
 
 def by_dtype(single: float, double: float, narrow: float) -> dict[torch.dtype, float]:
@@ -61,12 +80,12 @@ def targets() -> Iterator[Case]:
 
 def small() -> Iterator[Case]:
     """The fixed cost of a call."""
-    return (replace(case, target=1) for case in grid([SMALL], FORMS))
+    return (replace(case, target=1) for case in grid([SMALL], PLAIN_FORMS))
 
 
 def large() -> Iterator[Case]:
     """128 MiB outputs: fresh ones gain from huge pages, `out=` shows the kernel alone."""
-    for name, form, dtype in product(("clamp", "elu", "linspace"), FORMS, FLOATING):
+    for name, form, dtype in product(("clamp", "elu", "linspace"), PLAIN_FORMS, FLOATING):
         target = 3 if (name, form) == ("clamp", "fresh") else None
         yield Case(SPEC_BY_NAME[name], dtype, LARGE_BYTES // dtype.itemsize, form, target)
 
@@ -87,6 +106,30 @@ def classic() -> Iterator[Case]:
         yield Case(spec, dtype, size, target=1, through_torch_ops=True, synchronize_each_call=True)
 
 
+def training() -> Iterator[Case]:
+    """Forward and backward."""
+    for name, target in {"i0": 15, "elu": 3, "clamp": 2}.items():
+        yield Case(SPEC_BY_NAME[name], torch.float32, IN_CACHE, "backward", target)
+
+
+def compiled() -> Iterator[Case]:
+    """Each operator between two others under torch.compile, in cache and out of it."""
+    for name in (
+        "clamp",
+        "clamp.Tensor",
+        "clamp_min",
+        "clamp_max",
+        "arange",
+        "linspace",
+        "elu",
+        "i0",
+        "i1",
+    ):
+        spec = SPEC_BY_NAME[name]
+        yield Case(spec, torch.float32, IN_CACHE, "compiled", 10 if name == "i0" else 1)
+        yield Case(spec, torch.float32, LARGE_BYTES // 4, "compiled")
+
+
 PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
-    preset.__name__: preset for preset in (targets, small, large, classic)
+    preset.__name__: preset for preset in (targets, small, large, classic, training, compiled)
 }

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import torch
+from torch import Tensor
 
+import torch_ext
 from benchmarks.cases import Case
 from torch_ext._testing.spec import exact_overload
 from torch_ext._testing.timing import race
@@ -21,6 +24,23 @@ class Result:
     target: float | None
 
 
+def with_backward(function: Callable[..., Tensor], args: list[Any]) -> Callable[[], object]:
+    inputs = [a.requires_grad_() for a in args if isinstance(a, Tensor)]
+    gradient = torch.ones_like(function(*args))
+    return lambda: torch.autograd.grad(function(*args), inputs, gradient)
+
+
+def in_a_chain(
+    function: Callable[..., Tensor], args: list[Any], kwargs: dict[str, Any]
+) -> Callable[[], object]:
+    def chain(first: Any, *rest: Any) -> Tensor:
+        return function(first * 2 if isinstance(first, Tensor) else first, *rest, **kwargs) + 1
+
+    # A code object of its own keeps each contender's guards and cache entries apart.
+    chain.__code__ = chain.__code__.replace()
+    return partial(torch.compile(chain, fullgraph=True, dynamic=False), *args)
+
+
 def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     spec = case.spec
     args, kwargs = spec.sample(case.size, case.dtype, device)
@@ -30,12 +50,21 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
         out = torch.ones_like(source)
         kwargs = {spec.out_argument: out}
         copy = partial(torch.ops.aten.copy_.default, out, source)
-    aten = exact_overload(spec.aten, args, kwargs) if case.through_torch_ops else spec.builtin
-    return {
-        "ours": partial(spec.ours, *args, **kwargs),
-        "aten": partial(aten, *args, **kwargs),
-        "copy": copy,
-    }
+
+    functions = {"ours": spec.ours, "aten": spec.builtin}
+    if case.form == "python":
+        functions["ours"] = getattr(torch_ext, spec.operator)
+    elif case.through_torch_ops and spec.aten:
+        functions["aten"] = exact_overload(spec.aten, args, kwargs)
+
+    def timed(function: Callable[..., Tensor]) -> Callable[[], object]:
+        if case.form == "backward":
+            return with_backward(function, args)
+        if case.form == "compiled":
+            return in_a_chain(function, args, kwargs)
+        return partial(function, *args, **kwargs)
+
+    return {name: timed(function) for name, function in functions.items()} | {"copy": copy}
 
 
 def measure(case: Case, device: str, rounds: int) -> Result:

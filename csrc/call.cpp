@@ -75,7 +75,7 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
     dtype = options.dtype().toScalarType();
   } else {
     for (const c10::IValue& argument : arguments) {
-      if (argument.isTensor() && argument.toTensor().defined()) {
+      if (is_tensor(argument)) {
         inputs.push_back(argument.toTensor());
         if (device.is_cpu()) {
           device = inputs.back().device();

@@ -30,7 +30,8 @@ struct Call {
 };
 
 Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor);
-Tensor run_generator(const Call& call, int64_t size, const DispatchStub& stub, const void* functor);
+Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub& stub,
+                     const void* functor);
 
 // Applies the functor to the call's inputs.
 template <typename Functor>
@@ -38,15 +39,15 @@ Tensor run(const Call& call, const Functor& functor) {
   return run_pointwise(call, stub_of<Functor>, &functor);
 }
 
-// Fills `size` elements with the functor's value at each index.
+// Fills a tensor with the functor's value at each index, counted in logical order.
 template <Generates Functor>
-Tensor run(const Call& call, int64_t size, const Functor& functor) {
-  return run_generator(call, size, stub_of<Functor>, &functor);
+Tensor run(const Call& call, at::IntArrayRef shape, const Functor& functor) {
+  return run_generator(call, shape, stub_of<Functor>, &functor);
 }
 
 // Returns body.operator()<T>() for the call's dtype, which one of the functors must accept.
-template <template <typename> class... Functors, typename Body>
-Tensor dispatch(const Call& call, Body body) {
+template <template <typename> class... Functors, typename Typed>
+Tensor dispatch(const Call& call, Typed body) {
   static const auto dtypes = [] {
     std::vector<ScalarType> accepted;
     (for_each_dtype<Functors>(

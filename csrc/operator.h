@@ -34,18 +34,51 @@ enum class Promotion {
   DefaultOrComplex,  // the default dtype, complex if any argument is
 };
 
+// A request for `vector` times the derivative in one argument. The same product is a gradient, when
+// the vector is the result's gradient, and a term of the tangent, when it is that argument's.
+struct Partial {
+  const Tensor& vector;
+  Arguments arguments;
+  size_t argument;
+  // Whether arguments[0] holds the result of an in-place call; see Operator::result_suffices.
+  bool self_is_result;
+};
+
+using Body = Tensor (*)(const Call&);
+// Made of operator calls, so that it can be traced and differentiated in turn. It returns an
+// undefined tensor for zero.
+using Derivative = Tensor (*)(const Partial&);
+
 struct Operator {
   // Without the return type, which is one tensor.
   std::string schema;
-  Tensor (*body)(const Call&);
+  Body body;
   Promotion promotion;
+  // Without one, differentiating raises.
+  Derivative derivative = nullptr;
   bool has_inplace = false;
+  // Whether the derivative can work from the result, which spares the in-place form a copy of self.
+  bool (*result_suffices)(Arguments) = nullptr;
   // The out form's overload name, or empty for none, and the name of its argument.
   std::string out_overload = "out";
   std::string out_argument = "out";
 
+  bool casts() const {
+    return promotion == Promotion::Common || promotion == Promotion::CommonFloat;
+  }
   bool is_factory() const { return promotion >= Promotion::IntegerOrDefault; }
 };
+
+// The row of a fused derivative: a gradient and the inputs in, a gradient out.
+inline Operator backward_row(std::string schema, Body body, Derivative derivative,
+                             std::string out_overload = "grad_input") {
+  return {.schema = std::move(schema),
+          .body = body,
+          .promotion = Promotion::Common,
+          .derivative = derivative,
+          .out_overload = std::move(out_overload),
+          .out_argument = "grad_input"};
+}
 
 // Every family's rows. The first use installs their kernels.
 const std::vector<Operator>& operator_table();
@@ -57,8 +90,27 @@ struct Overload {
   const Operator* row;
   Form form;
   c10::FunctionSchema schema;
+  c10::OperatorName functional;
+
+  std::string unqualified_name() const {
+    return schema.name().substr(schema.name().rfind(':') + 1);
+  }
 };
 
 const std::vector<Overload>& overloads();
+
+// Calls through the dispatcher, with every argument of the schema.
+Tensor call_operator(const c10::OperatorName& name, std::vector<c10::IValue> arguments);
+
+// Throws unless a result of one dtype may be written to `self` or `out` of the other.
+void check_destination_dtype(const Overload& overload, ScalarType result, ScalarType destination);
+
+inline bool narrows_integer(ScalarType from, ScalarType to) {
+  return c10::isIntegralType(to, /*includeBool=*/false) && c10::promoteTypes(from, to) != to;
+}
+
+inline bool is_tensor(const c10::IValue& value) {
+  return value.isTensor() && value.toTensor().defined();
+}
 
 }  // namespace ext

@@ -37,16 +37,17 @@ const std::vector<Overload>& overloads() {
     std::vector<Overload> result;
     for (const Operator& row : operator_table()) {
       const auto functional = torch::jit::parseSchema("ext::" + row.schema + " -> Tensor");
-      result.push_back({&row, Form::Functional, functional});
+      const auto add = [&](Form form, c10::FunctionSchema schema) {
+        schema.setAliasAnalysis(c10::AliasAnalysisKind::FROM_SCHEMA);
+        result.push_back({&row, form, std::move(schema), functional.operator_name()});
+      };
+      add(Form::Functional, functional);
       if (row.has_inplace) {
-        result.push_back({&row, Form::Inplace, inplace_schema(functional)});
+        add(Form::Inplace, inplace_schema(functional));
       }
       if (!row.out_overload.empty()) {
-        result.push_back({&row, Form::Out, out_schema(functional, row)});
+        add(Form::Out, out_schema(functional, row));
       }
-    }
-    for (Overload& overload : result) {
-      overload.schema.setAliasAnalysis(c10::AliasAnalysisKind::FROM_SCHEMA);
     }
     // torch.ops tries a name's overloads in turn, and each miss costs an exception.
     std::ranges::stable_sort(result, {}, &Overload::form);

@@ -60,12 +60,11 @@ Tensor run_plain(const Call& call, const CpuKernel& kernel, const void* functor)
 }
 
 at::TensorIterator make_iterator(const Call& call) {
-  const Promotion promotion = call.overload.row->promotion;
-  const bool casts = promotion == Promotion::Common || promotion == Promotion::CommonFloat;
+  const bool casts = call.overload.row->casts();
   at::TensorIteratorConfig config;
   config.add_output(call.destination)
       .promote_inputs_to_common_dtype(casts)
-      .promote_integer_inputs_to_float(promotion == Promotion::CommonFloat)
+      .promote_integer_inputs_to_float(call.overload.row->promotion == Promotion::CommonFloat)
       .cast_common_dtype_to_outputs(casts)
       .enforce_safe_casting_to_output(casts);
   for (const Tensor& input : call.inputs) {
@@ -81,16 +80,14 @@ at::TensorIterator make_iterator(const Call& call) {
   return config.build();
 }
 
-void check_destination_dtype(const Call& call) {
-  const Promotion promotion = call.overload.row->promotion;
-  const bool exact = promotion == Promotion::Self || promotion == Promotion::SelfAndScalars;
-  const ScalarType actual = call.destination.scalar_type();
-  TORCH_CHECK(exact ? actual == call.dtype : c10::canCast(call.dtype, actual), call.name(),
-              ": result type ", call.dtype, " can't be cast to the desired output type ", actual,
-              " of ", call.overload.form == Form::Out ? call.overload.row->out_argument : "self");
-}
-
 }  // namespace
+
+void check_destination_dtype(const Overload& overload, ScalarType result, ScalarType destination) {
+  TORCH_CHECK(overload.row->casts() ? c10::canCast(result, destination) : result == destination,
+              overload.schema.name(), ": result type ", result,
+              " can't be cast to the desired output type ", destination, " of ",
+              overload.form == Form::Out ? overload.row->out_argument : "self");
+}
 
 Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor) {
   if (is_plain(call)) {
@@ -98,7 +95,7 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   }
   const bool fresh = !call.destination.defined();
   if (!fresh) {
-    check_destination_dtype(call);
+    check_destination_dtype(call.overload, call.dtype, call.destination.scalar_type());
   }
   at::TensorIterator iter = make_iterator(call);
   if (fresh) {
@@ -108,19 +105,20 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   return fresh ? iter.output() : call.destination;
 }
 
-Tensor run_generator(const Call& call, int64_t size, const DispatchStub& stub,
+Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub& stub,
                      const void* functor) {
   Tensor output = call.destination;
   if (!output.defined()) {
-    output = at::empty({size}, call.factory_options());
+    output = at::empty(shape, call.factory_options());
     prepare_fresh_output(output);
-  } else if (output.numel() != size) {  // with the right count, any shape is kept, as in ATen
-    at::native::resize_output(output, {size});
+  } else if (output.numel() != c10::multiply_integers(
+                                   shape)) {  // with the right count, any shape is kept, as in ATen
+    at::native::resize_output(output, shape);
   }
 
   if (output.is_cpu() && output.is_contiguous()) {
     char* const data = static_cast<char*>(output.mutable_data_ptr());
-    cpu::run(stub.cpu, functor, &data, size);
+    cpu::run(stub.cpu, functor, &data, output.numel());
   } else {
     auto iter = at::TensorIteratorConfig()
                     .add_output(output)

@@ -1,16 +1,20 @@
 import os
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 import torch
+from torch.utils._pytree import tree_map_only
 
+from torch_ext._testing.spec import Ends, Uniform, exact_overload
 from torch_ext._testing.specs import SPECS
 
 ROOT = Path(__file__).parents[1]
 POINTWISE = [spec for spec in SPECS if not spec.is_factory]
 FACTORIES = [spec for spec in SPECS if spec.is_factory]
+WITH_TENSORS = [s for s in SPECS if any(isinstance(a, Uniform | Ends) for a in s.arguments)]
 INTEGER_OF_SIZE = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 ext = torch.ops.ext
@@ -20,6 +24,55 @@ inf, nan = float("inf"), float("nan")
 def each_dtype(specs, among=None):
     cases = [(s, dtype) for s in specs for dtype in s.dtypes if among is None or dtype in among]
     return pytest.mark.parametrize(("spec", "dtype"), cases)
+
+
+@dataclass
+class Call:
+    """One overload with sample arguments."""
+
+    op: object
+    args: list
+    kwargs: dict
+
+    def copy(self):
+        return Call(self.op, *tree_map_only(torch.Tensor, torch.clone, (self.args, self.kwargs)))
+
+    def run(self):
+        return self.op(*self.args, **self.kwargs)
+
+
+def calls(spec, dtype, device, size=6):
+    """The spec's arguments in each form that the operator has."""
+    args, options = spec.sample(size, dtype, device)
+    forms = [(spec.ours, options)]
+    if spec.inplace is not None:
+        forms.append((spec.inplace, {}))
+    forms.append((spec.ours, {spec.out_argument: torch.zeros_like(spec.ours(*args, **options))}))
+    return [Call(exact_overload(op, args, kwargs), args, kwargs).copy() for op, kwargs in forms]
+
+
+def of_tensors(op, args, kwargs):
+    """The call as a function of its tensor arguments, and those."""
+
+    def function(*tensors):
+        remaining = iter(tensors)
+        return op(*[next(remaining) if torch.is_tensor(a) else a for a in args], **kwargs)
+
+    return function, tuple(a for a in args if torch.is_tensor(a))
+
+
+def functions(spec, dtype, device, size=6):
+    """The functional form, and the in-place one on a copy, each with sample tensors."""
+    args, options = spec.sample(size, dtype, device)
+    yield of_tensors(spec.ours, args, options)
+    if spec.inplace is not None:
+
+        def in_place(x, *rest):
+            """Uses both the returned tensor and the written one, which must be alike."""
+            x = x.clone()
+            return (spec.inplace(x, *rest) + x) / 2
+
+        yield of_tensors(in_place, args, {})
 
 
 def bits(tensor):

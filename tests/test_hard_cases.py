@@ -24,9 +24,15 @@ CASES = {
         [-6e4, 0, 6e4],
     ),
     "elu'(nan)": (lambda: ext.elu_backward(tensor(1.0), 1, 1, 1, False, tensor(nan)), nan),
+    "clamp' with equal bounds": (lambda: gradients(ext.clamp, 0.0, 1.0, 1.0), [0, 1, 0]),
     "i0(90)": (lambda: ext.i0(tensor(90.0)), 5.1392383e37),
     "i0(inf)": (lambda: ext.i0(tensor([inf, -inf])), [inf, inf]),
 }
+
+
+def gradients(function, *values):
+    inputs = [tensor(value, requires_grad=True) for value in values]
+    return torch.stack(torch.autograd.grad(function(*inputs), inputs))
 
 
 def here():

@@ -5,32 +5,11 @@ import random
 import pytest
 import torch
 
+from tests.layouts import random_shape, scatter
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, random_bits
 from torch_ext._testing.specs import SPECS
 
 TRIALS = 30
-
-
-def random_shape(rng):
-    rank = rng.choice([0, 1, 1, 2, 2, 3, 4, 4])
-    sizes = [0, 1, 2, 3, 5, 8, 17, 64, 257, 1100][: 10 if rank <= 2 else 7]
-    return tuple(rng.choices(sizes, weights=[0.2] + [1] * (len(sizes) - 1), k=rank))
-
-
-def scatter(values, rng):
-    """The same values with permuted dimensions, gaps, and a start that is not vector-aligned."""
-    order = rng.sample(range(values.dim()), values.dim())
-    if values.dim() == 4 and rng.random() < 0.4:
-        order = [0, 2, 3, 1]  # channels_last
-    dense = rng.random() < 0.4
-    strides, extent = [0] * values.dim(), 1
-    for dim in reversed(order):
-        extent = extent if dense else extent * rng.choice([1, 1, 3]) + rng.choice([0, 0, 1])
-        strides[dim] = extent
-        extent *= max(values.shape[dim], 1)
-    offset = rng.randrange(5)
-    storage = values.new_zeros(extent + offset)
-    return storage.as_strided(values.shape, strides, offset).copy_(values)
 
 
 def assert_writes_only_there(out):
@@ -75,7 +54,7 @@ def test_a_factory_fills_any_layout_in_logical_order(spec, dtype, device):
         out = scatter(torch.zeros(random_shape(rng), dtype=dtype, device=device), rng)
         args, options = spec.sample(out.numel(), dtype, device)
         spec.ours(*args, out=out)
-        assert_same_bits(out.flatten(), spec.ours(*args, **options))
+        assert_same_bits(out.flatten(), spec.ours(*args, **options).flatten())
         assert_writes_only_there(out)
 
 
@@ -102,7 +81,7 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
 def test_bits_do_not_depend_on_threads(spec, dtype, step, threads):
     size = 3 * 33_337
     args, _ = spec.sample(size, dtype, "cpu")
-    args = [a.view(3, -1) if torch.is_tensor(a) else a for a in args]
+    args = [a.view(3, -1) if torch.is_tensor(a) and not spec.is_factory else a for a in args]
     results = []
     for count in (1, 3):
         threads(count)

@@ -13,6 +13,7 @@ OURS = {
     "clamp_max": ext.clamp_max,
     "clamp_min": ext.clamp_min,
     "i0": ext.i0,
+    "special.i1": ext.i1,
     "linspace": ext.linspace,
     "nn.functional.elu": ext.elu,
 }
@@ -59,7 +60,7 @@ def test_samples(info, dtype, device):
             continue
         expected, actual = call(info.op, sample), call(ours(info), sample)
         assert actual.stride() == expected.stride(), sample
-        if info.name == "i0":  # ATen overflows early, and gives NaN at infinity
+        if info.name in ("i0", "special.i1"):  # ATen overflows early, and gives NaN at infinity
             expected = torch.where(expected.isfinite(), expected, actual)
         if info.name in FACTORIES and dtype not in INTEGER:  # ATen rounds the step to the dtype
             sample.kwargs["dtype"] = torch.promote_types(dtype, torch.float64)

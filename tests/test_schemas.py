@@ -6,7 +6,8 @@ import pytest
 import torch
 from expecttest import ACCEPT
 
-from torch_ext._library import _C
+from tests.support import calls
+from torch_ext._table import OVERLOADS
 from torch_ext._testing.specs import SPECS
 
 SNAPSHOT = Path(__file__).with_name("schemas.txt")
@@ -35,14 +36,13 @@ def test_overloads_are_atens(spec, suffix):
 
 def test_schemas_are_unchanged():
     """After adding an operator, run this with EXPECTTEST_ACCEPT=1."""
-    packets = [getattr(torch.ops.ext, name) for name in _C.operator_names()]
-    text = "".join(
-        sorted(f"{schema}\n" for packet in packets for schema in schemas(packet).values())
-    )
+    text = "".join(sorted(f"{overload.op._schema}\n" for overload in OVERLOADS))
     if ACCEPT:
         SNAPSHOT.write_text(text)
     assert text == SNAPSHOT.read_text()
 
 
-def test_every_operator_has_a_spec():
-    assert {name.removesuffix("_") for name in _C.operator_names()} == {s.operator for s in SPECS}
+def test_the_specs_reach_every_overload():
+    """The generic tests run over the specs, so this keeps any operator from skipping them."""
+    reached = {call.op for spec in SPECS for call in calls(spec, torch.float32, "cpu")}
+    assert reached == {overload.op for overload in OVERLOADS}

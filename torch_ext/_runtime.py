@@ -4,6 +4,8 @@ import os
 
 from torch_ext._library import _C
 
+__all__ = ["cpu_capability", "huge_pages_enabled", "set_huge_pages"]
+
 
 def cpu_capability() -> str:
     """The CPU kernels in use: "avx512", "avx2", "neon" or "default" (scalar).

@@ -12,6 +12,9 @@ namespace ext::math {
 
 constexpr double kBesselISplit = 4;
 
+// The highest derivative of I0 for which the recurrence below is accurate at the split.
+constexpr int kMaxI0Order = 10;
+
 template <typename V, typename Correction>
 EXT_INLINE V bessel_i_large(V x, Correction correction) {
   x = at_most(x, exp_limit<V>());
@@ -29,5 +32,60 @@ EXT_INLINE V i0(V x) {
       abs(x) < V(kBesselISplit), [&] { return fma(square, i0_series_tail(square), V(1)); },
       [&] { return bessel_i_large(abs(x), [](V t) { return i0_correction(t); }); });
 }
+
+template <typename V>
+EXT_INLINE V i1(V x) {
+  const V square = x * x;
+  const V half = x * V(0.5);
+  return branch(
+      abs(x) < V(kBesselISplit), [&] { return fma(half, square * i1_series_tail(square), half); },
+      [&] { return copysign(bessel_i_large(abs(x), [](V t) { return i1_correction(t); }), x); });
+}
+
+// The n-th derivative of I0, for 2 <= n <= kMaxI0Order.
+template <typename T>
+class I0Derivative {
+ public:
+  // The Taylor series has the terms x^m / m! times the (n + m)-th derivative at zero, which for
+  // even j = n + m is 1/2 3/4 ... (j - 1)/j.
+  explicit I0Derivative(int order) : order_(order) {
+    double term = 1;
+    for (int j = 2; j <= order + order % 2; j += 2) {
+      term *= (j - 1.0) / j;
+    }
+    for (int i = 0, m = order % 2; i < kTerms; ++i, m += 2) {
+      taylor_[i] = static_cast<T>(term);
+      term *= (order + m + 1.0) / (order + m + 2) / ((m + 1) * (m + 2));
+    }
+  }
+
+  template <typename V>
+  EXT_INLINE V operator()(V x) const {
+    const V size = abs(x);
+    const V result = branch(
+        size < V(kBesselISplit),
+        [&] { return horner<0, 1>(x * x, taylor_) * (order_ % 2 ? size : V(1)); },
+        [&] { return bessel_i_large(size, [&](V t) { return correction(t); }); });
+    return order_ % 2 ? copysign(result, x) : result;
+  }
+
+ private:
+  static constexpr int kTerms = is_single<T> ? 11 : 17;
+
+  // Bessel's equation differentiated n times: y[n+2] = y[n] + (n y[n-1] - (n + 1) y[n+1]) / x.
+  template <typename V>
+  EXT_INLINE V correction(V t) const {
+    const V reciprocal = t * V(32.0 / 5);
+    V before(0), current = V(1) + i0_correction(t), next = V(1) + i1_correction(t);
+    for (int n = 0; n + 2 <= order_; ++n) {
+      const V after = fma(fma(V(n), before, -V(n + 1) * next), reciprocal, current);
+      before = current, current = next, next = after;
+    }
+    return next - V(1);
+  }
+
+  int order_;
+  T taylor_[kTerms];
+};
 
 }  // namespace ext::math

@@ -38,6 +38,34 @@ Tensor elu_backward(const Call& call, const Tensor&, const Scalar& alpha, const 
   return launch<EluBackwardFromResult>(call, p);
 }
 
+Tensor elu_derivative(const Partial& p) {
+  const auto& a = p.arguments;
+  return call_operator({"ext::elu_backward", ""},
+                       {p.vector, a[1], a[2], a[3], p.self_is_result, a[0]});
+}
+
+bool elu_keeps_sign(Arguments arguments) {
+  return std::ranges::all_of(arguments.slice(1), [](const c10::IValue& parameter) {
+    const Scalar value = parameter.toScalar();
+    return !value.isSymbolic() && value.toDouble() > 0;
+  });
+}
+
+// Below zero, elu'' = input_scale * elu'. In terms of the result, elu' is linear with that slope.
+Tensor elu_backward_derivative(const Partial& p) {
+  const auto with_grad = [&](const Tensor& grad) {
+    auto arguments = p.arguments.vec();
+    arguments[0] = grad;
+    return call_operator({"ext::elu_backward", ""}, std::move(arguments));
+  };
+  if (p.argument == 0) {
+    return with_grad(p.vector);
+  }
+  const Tensor product = p.vector.mul(p.arguments[0].toTensor());
+  const Tensor below_zero = p.arguments[4].toBool() ? product : with_grad(product);
+  return below_zero.mul(p.arguments[3].toScalar()).masked_fill(p.arguments[5].toTensor().gt(0), 0);
+}
+
 }  // namespace
 
 std::vector<Operator> rows() {
@@ -46,13 +74,13 @@ std::vector<Operator> rows() {
       {.schema = "elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1)",
        .body = typed<elu>,
        .promotion = Promotion::Self,
-       .has_inplace = true},
-      {.schema = "elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, "
-                 "bool is_result, Tensor self_or_result)",
-       .body = typed<elu_backward>,
-       .promotion = Promotion::Common,
-       .out_overload = "grad_input",
-       .out_argument = "grad_input"},
+       .derivative = elu_derivative,
+       .has_inplace = true,
+       .result_suffices = elu_keeps_sign},
+      backward_row(
+          "elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, "
+          "bool is_result, Tensor self_or_result)",
+          typed<elu_backward>, elu_backward_derivative),
   };
 }
 

@@ -96,8 +96,7 @@ Call saturate_wide_operands(Call call, bool has_min, bool has_max) {
 // So would the cast to a narrower destination. This computes the result aside to see that it fits.
 void check_destination_holds(const Call& call) {
   const ScalarType narrow = call.destination.scalar_type();
-  if (!c10::isIntegralType(narrow, /*includeBool=*/false) ||
-      c10::promoteTypes(narrow, call.dtype) == narrow) {
+  if (!narrows_integer(call.dtype, narrow)) {
     return;
   }
   Call aside = call;
@@ -148,33 +147,90 @@ Tensor clamp_tensors(const Call& call, const Tensor&, const TensorBound& min,
   return has_min ? clamp_min_tensor(call) : clamp_max_tensor(call);
 }
 
-Operator with_scalars(std::string schema, Tensor (*body)(const Call&)) {
+Tensor clamp_scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bound& min,
+                              const Bound& max) {
+  check_some_bound(call, min || max);
+  return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
+    const auto rounded = [](const Bound& b) {
+      return b ? std::optional(saturate<T>(*b)) : std::nullopt;
+    };
+    return run(call, ClampScalarBackward<T>(rounded(min), rounded(max)));
+  });
+}
+
+Tensor clamp_tensors_backward(const Call& call, const Tensor&, const Tensor&,
+                              const c10::IValue& min, const c10::IValue& max, int64_t argument) {
+  check_some_bound(call, is_tensor(min) || is_tensor(max));
+  TORCH_CHECK(0 <= argument && argument <= 2 && is_tensor(call.arguments[1 + argument]),
+              call.name(),
+              ": argument must be 0 for self, or 1 or 2 for a min or max that is given");
+  const auto operand = static_cast<Operand>(argument);
+  if (is_tensor(min) && is_tensor(max)) {
+    return launch<ClampBackward>(call, operand);
+  }
+  return launch<ClampOneSideBackward>(call, operand, is_tensor(min) ? Operand::Min : Operand::Max);
+}
+
+// The positions of min and max in the operator's schema, or 0 for one that it lacks.
+template <size_t kMin, size_t kMax>
+Tensor clamp_derivative(const Partial& p) {
+  const c10::IValue min = kMin ? p.arguments[kMin] : c10::IValue();
+  const c10::IValue max = kMax ? p.arguments[kMax] : c10::IValue();
+  if (!min.isTensor() && !max.isTensor()) {
+    return call_operator({"ext::clamp_backward", ""}, {p.vector, p.arguments[0], min, max});
+  }
+  const int argument = p.argument == 0 ? 0 : (p.argument == kMin ? 1 : 2);
+  return call_operator({"ext::clamp_backward", "Tensor"},
+                       {p.vector, p.arguments[0], min, max, argument});
+}
+
+// Linear in the gradient, and piecewise constant in the rest.
+Tensor clamp_backward_derivative(const Partial& p) {
+  if (p.argument != 0) {
+    return {};
+  }
+  auto arguments = p.arguments.vec();
+  arguments[0] = p.vector;
+  return call_operator({"ext::clamp_backward", arguments.size() == 4 ? "" : "Tensor"}, arguments);
+}
+
+Operator with_scalars(std::string schema, Body body, Derivative derivative) {
   return {.schema = std::move(schema),
           .body = body,
           .promotion = Promotion::SelfAndScalars,
+          .derivative = derivative,
           .has_inplace = true};
 }
 
-Operator with_tensors(std::string schema, Tensor (*body)(const Call&)) {
-  return {.schema = std::move(schema),
-          .body = body,
-          .promotion = Promotion::Common,
-          .has_inplace = true,
-          .out_overload = "Tensor_out"};
+Operator with_tensors(std::string schema, Body body, Derivative derivative) {
+  Operator row = with_scalars(std::move(schema), body, derivative);
+  row.promotion = Promotion::Common;
+  row.out_overload = "Tensor_out";
+  return row;
 }
 
 }  // namespace
 
 std::vector<Operator> rows() {
   install_kernels<Kernels>();
+  const Derivative both = clamp_derivative<1, 2>;
+  const Derivative lower = clamp_derivative<1, 0>;
+  const Derivative upper = clamp_derivative<0, 1>;
   return {
-      with_scalars("clamp(Tensor self, Scalar? min=None, Scalar? max=None)", typed<clamp_scalars>),
-      with_scalars("clamp_min(Tensor self, Scalar min)", typed<clamp_min_scalar>),
-      with_scalars("clamp_max(Tensor self, Scalar max)", typed<clamp_max_scalar>),
+      with_scalars("clamp(Tensor self, Scalar? min=None, Scalar? max=None)", typed<clamp_scalars>,
+                   both),
+      with_scalars("clamp_min(Tensor self, Scalar min)", typed<clamp_min_scalar>, lower),
+      with_scalars("clamp_max(Tensor self, Scalar max)", typed<clamp_max_scalar>, upper),
       with_tensors("clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None)",
-                   typed<clamp_tensors>),
-      with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor),
-      with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor),
+                   typed<clamp_tensors>, both),
+      with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor, lower),
+      with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor, upper),
+      backward_row("clamp_backward(Tensor grad_output, Tensor self, Scalar? min, Scalar? max)",
+                   typed<clamp_scalars_backward>, clamp_backward_derivative),
+      backward_row(
+          "clamp_backward.Tensor(Tensor grad_output, Tensor self, Tensor? min, Tensor? max, "
+          "int argument)",
+          typed<clamp_tensors_backward>, clamp_backward_derivative, "Tensor_grad_input"),
   };
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "compat.h"
 #include "ops/functor.h"
 
 namespace ext::ops::clamping {
@@ -69,6 +72,84 @@ struct ClampMax : Comparing<T> {
   }
 };
 
-using Kernels = KernelList<ClampScalar, Clamp, ClampMin, ClampMax>;
+// The derivatives follow the installed ATen at ties and NaNs.
+using compat::kClampSplitsTies;
+
+// Whether a is the greater, with a tie going to self where that is the convention.
+template <typename V>
+EXT_INLINE auto self_wins(V a, V b) {
+  if constexpr (kClampSplitsTies) {
+    return a > b;
+  } else {
+    return a >= b;
+  }
+}
+
+template <Floating T>
+struct ClampScalarBackward : Pointwise<T, Cost::Copy> {
+  Wide<T> low;
+  Wide<T> high;
+  bool has_low;
+  bool has_high;
+
+  ClampScalarBackward(std::optional<T> low, std::optional<T> high)
+      : low(low.value_or(0)), high(high.value_or(0)), has_low(low), has_high(high) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V x) const {
+    grad = has_low ? select(self_wins(x, V(low)), grad, V(0)) : grad;
+    return has_high ? select(self_wins(V(high), x), grad, V(0)) : grad;
+  }
+};
+
+enum class Operand { Self, Min, Max };
+
+// One tensor bound: the result is the greater of two operands, or the lesser.
+template <Floating T>
+struct ClampOneSideBackward : Pointwise<T, Cost::Copy> {
+  bool of_self;
+  bool wins_if_greater;
+
+  ClampOneSideBackward(Operand operand, Operand bound)
+      : of_self(operand == Operand::Self), wins_if_greater(bound == Operand::Min) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V x, V bound) const {
+    const V ours = of_self ? x : bound;
+    const V theirs = of_self ? bound : x;
+    const V a = wins_if_greater ? ours : theirs;
+    const V b = wins_if_greater ? theirs : ours;
+    if constexpr (kClampSplitsTies) {
+      return select(a < b, V(0), select(a == b, grad * V(0.5), grad));
+    } else {
+      return select(of_self ? a >= b : a > b, grad, V(0));
+    }
+  }
+};
+
+template <Floating T>
+struct ClampBackward : Pointwise<T, Cost::Copy> {
+  Operand operand;
+
+  explicit ClampBackward(Operand operand) : operand(operand) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V x, V low, V high) const {
+    const V zero(0);
+    const V shared = kClampSplitsTies ? grad * V(0.5) : (operand == Operand::Self ? grad : zero);
+    const auto apart = low < high;
+    if (operand == Operand::Min) {
+      return select(x < low && low <= high, grad, select(x == low && apart, shared, zero));
+    }
+    if (operand == Operand::Max) {
+      return select(x > high || low > high, grad, select(x == high && apart, shared, zero));
+    }
+    const auto inside = kClampSplitsTies ? !(x < low || x > high) : x >= low && x <= high;
+    return select(inside, select((x == low || x == high) && apart, shared, grad), zero);
+  }
+};
+
+using Kernels = KernelList<ClampScalar, Clamp, ClampMin, ClampMax, ClampScalarBackward,
+                           ClampOneSideBackward, ClampBackward>;
 
 }  // namespace ext::ops::clamping

@@ -1,5 +1,8 @@
 #include "ops/ranges.h"
 
+#include <ATen/ExpandUtils.h>
+#include <ATen/ops/empty.h>
+
 #include "call.h"
 #include "ops/scalars.h"
 
@@ -81,15 +84,19 @@ Tensor arange_from_zero(const Call& call, const Scalar& end) {
   return arange(call, 0, end, 1);
 }
 
+Scalar scalar_end(const Call& call, const char* name, const c10::IValue& argument) {
+  if (!argument.isTensor()) {
+    return argument.toScalar();
+  }
+  TORCH_CHECK(argument.toTensor().dim() == 0, call.name(),
+              ": linspace only supports 0-dimensional start and end tensors, but got ", name,
+              " with ", argument.toTensor().dim(), " dimension(s)");
+  return argument.toTensor().item();
+}
+
 // One end of a linspace, as the functor for T takes it. Integer dtypes truncate it, as in ATen.
 template <typename T>
-auto linspace_end(const Call& call, const char* name, const c10::IValue& argument) {
-  if (argument.isTensor()) {
-    TORCH_CHECK(argument.toTensor().dim() == 0, call.name(),
-                ": linspace only supports 0-dimensional start and end tensors, but got ", name,
-                " with ", argument.toTensor().dim(), " dimension(s)");
-  }
-  const Scalar value = argument.isTensor() ? argument.toTensor().item() : argument.toScalar();
+auto checked_end(const Call& call, const char* name, const Scalar& value) {
   const auto number = value.toComplexDouble();
   const auto check_fits = [&](bool fits) {
     TORCH_CHECK(fits, call.name(), ": ", name, " cannot be converted to type ", call.dtype,
@@ -115,23 +122,96 @@ auto linspace_end(const Call& call, const char* name, const c10::IValue& argumen
   }
 }
 
-Tensor linspace(const Call& call, const c10::IValue& start, const c10::IValue& end, int64_t steps) {
+template <typename T>
+Linspace<T> make_linspace(const Call& call, const Scalar& start, const Scalar& end, int64_t steps) {
+  const auto first = checked_end<T>(call, "start", start);
+  return {first, checked_end<T>(call, "end", end), steps};
+}
+
+void check_steps(const Call& call, int64_t steps) {
   TORCH_CHECK(steps >= 0, call.name(), ": number of steps must be non-negative");
+}
+
+Tensor linspace(const Call& call, const c10::IValue& start, const c10::IValue& end, int64_t steps) {
+  check_steps(call, steps);
+  const Scalar first = scalar_end(call, "start", start);
+  const Scalar last = scalar_end(call, "end", end);
   return dispatch<Linspace>(call, [&]<typename T>() {
-    const auto first = linspace_end<T>(call, "start", start);
-    const auto last = linspace_end<T>(call, "end", end);
-    return run(call, steps, Linspace<T>(first, last, steps));
+    return run(call, steps, make_linspace<T>(call, first, last, steps));
   });
 }
 
-Operator factory(const std::string& signature, Tensor (*body)(const Call&), Promotion promotion,
-                 std::string out_overload) {
+// The elements of a tensor broadcast to `shape`, in logical order.
+std::vector<Scalar> scalars_of(const Tensor& tensor, at::IntArrayRef shape) {
+  std::vector<Scalar> scalars;
+  const auto collect = [&]<typename Widest>() {
+    const Tensor flat =
+        tensor.to(at::kCPU, c10::CppTypeToScalarType<Widest>::value).expand(shape).contiguous();
+    scalars.assign(flat.const_data_ptr<Widest>(), flat.const_data_ptr<Widest>() + flat.numel());
+  };
+  if (tensor.is_complex()) {
+    collect.operator()<c10::complex<double>>();
+  } else if (tensor.is_floating_point()) {
+    collect.operator()<double>();
+  } else {
+    collect.operator()<int64_t>();
+  }
+  return scalars;
+}
+
+Tensor batched_linspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps) {
+  check_steps(call, steps);
+  auto shape = at::infer_size(start.sizes(), end.sizes());
+  const auto starts = scalars_of(start, shape);
+  const auto ends = scalars_of(end, shape);
+  shape.insert(shape.begin(), steps);
+  return dispatch<BatchedLinspace>(call, [&]<typename T>() {
+    const int64_t count = std::ssize(starts);
+    const Tensor table = at::empty({count * int64_t{sizeof(Linspace<T>)}}, at::kByte);
+    auto* const columns = static_cast<Linspace<T>*>(table.mutable_data_ptr());
+    for (int64_t i = 0; i < count; ++i) {
+      std::construct_at(columns + i, make_linspace<T>(call, starts[i], ends[i], steps));
+    }
+    const Tensor on_device = table.to(call.device);
+    return run(
+        call, shape,
+        BatchedLinspace<T>(static_cast<const Linspace<T>*>(on_device.const_data_ptr()), count));
+  });
+}
+
+// The derivative in start falls from 1 to 0 along the first dimension, and that in end rises.
+Tensor linspace_derivative(const Partial& p) {
+  const auto& [start, end, steps] = std::tie(p.arguments[0], p.arguments[1], p.arguments[2]);
+  const c10::IValue& device = *(p.arguments.end() - 2);
+  // Made from the argument, the weights are of its subclass: a DTensor mixes with no plain tensor.
+  const Tensor one = p.arguments[p.argument].toTensor().new_ones({}, at::kDouble);
+  const Tensor zero = one.new_zeros({});
+  const bool in_start = p.argument == 0;
+  const Tensor weights = call_operator(
+      {"ext::linspace", "Tensor_Tensor"},
+      {in_start ? one : zero, in_start ? zero : one, steps, at::kDouble, {}, device, {}});
+
+  const auto rank = [](const c10::IValue& v) { return v.isTensor() ? v.toTensor().dim() : 0; };
+  std::vector<int64_t> column(1 + std::max(rank(start), rank(end)), 1);
+  column.front() = -1;
+  return weights.unflatten(0, column).mul(p.vector.to(weights.device()));
+}
+
+Operator factory(const std::string& signature, Body body, Promotion promotion,
+                 std::string out_overload, Derivative derivative = nullptr) {
   return {.schema = signature.substr(0, signature.size() - 1) +
                     ", *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, "
                     "bool? pin_memory=None)",
           .body = body,
           .promotion = promotion,
+          .derivative = derivative,
           .out_overload = std::move(out_overload)};
+}
+
+Operator linspace_row(const std::string& signature, std::string out_overload,
+                      Body body = typed<linspace>) {
+  return factory(signature, body, Promotion::DefaultOrComplex, std::move(out_overload),
+                 linspace_derivative);
 }
 
 }  // namespace
@@ -144,14 +224,15 @@ std::vector<Operator> rows() {
       factory("arange.start(Scalar start, Scalar end)", typed<arange_by_one>, IntegerOrDefault, ""),
       factory("arange.start_step(Scalar start, Scalar end, Scalar step=1)", typed<arange>,
               IntegerOrDefault, "start_out"),
-      factory("linspace(Scalar start, Scalar end, int steps)", typed<linspace>, DefaultOrComplex,
-              "out"),
-      factory("linspace.Tensor_Tensor(Tensor start, Tensor end, int steps)", typed<linspace>,
-              DefaultOrComplex, "Tensor_Tensor_out"),
-      factory("linspace.Tensor_Scalar(Tensor start, Scalar end, int steps)", typed<linspace>,
-              DefaultOrComplex, "Tensor_Scalar_out"),
-      factory("linspace.Scalar_Tensor(Scalar start, Tensor end, int steps)", typed<linspace>,
-              DefaultOrComplex, "Scalar_Tensor_out"),
+      linspace_row("linspace(Scalar start, Scalar end, int steps)", "out"),
+      linspace_row("linspace.Tensor_Tensor(Tensor start, Tensor end, int steps)",
+                   "Tensor_Tensor_out"),
+      linspace_row("linspace.Tensor_Scalar(Tensor start, Scalar end, int steps)",
+                   "Tensor_Scalar_out"),
+      linspace_row("linspace.Scalar_Tensor(Scalar start, Tensor end, int steps)",
+                   "Scalar_Tensor_out"),
+      linspace_row("batched_linspace(Tensor start, Tensor end, int steps)", "out",
+                   typed<batched_linspace>),
   };
 }
 

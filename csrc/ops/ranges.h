@@ -85,6 +85,20 @@ struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
   }
 };
 
-using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace>;
+// One linspace per column of a [steps, count] result.
+template <typename T>
+  requires Real<T> || Complex<T>
+struct BatchedLinspace : Generator<T, Cost::Heavy, int64_t> {
+  const Linspace<T>* columns;  // on the result's device
+  int64_t count;
+
+  BatchedLinspace(const Linspace<T>* columns, int64_t count) : columns(columns), count(count) {}
+
+  EXT_INLINE T operator()(int64_t i) const {
+    return round_to<T>(columns[i % count](static_cast<typename Linspace<T>::index_t>(i / count)));
+  }
+};
+
+using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace, BatchedLinspace>;
 
 }  // namespace ext::ops::ranges

@@ -133,7 +133,7 @@ PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, P
 py::object make_fast_call(const std::string& name, py::object fallback) {
   auto packet = std::make_unique<Packet>(Packet{{}, std::move(fallback)});
   for (const Overload& overload : overloads()) {
-    if (overload.schema.name() == "ext::" + name) {
+    if (overload.unqualified_name() == name) {
       Candidate candidate{*c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()),
                           {}};
       std::ranges::transform(overload.schema.arguments(), std::back_inserter(candidate.parameters),

@@ -3,8 +3,8 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
-#include <set>
 
+#include "compat.h"
 #include "cpu/huge_pages.h"
 #include "cpu_capability.h"
 #include "operator.h"
@@ -12,6 +12,7 @@
 
 PYBIND11_MODULE(_C, m) {
   using namespace ext;
+  namespace py = pybind11;
   m.attr("compiler") = "C++ compiler " __VERSION__;
   m.def("cpu_capability", [] { return name_of(cpu_capability()); });
   m.def("supported_cpu_capabilities", [] {
@@ -19,13 +20,26 @@ PYBIND11_MODULE(_C, m) {
     std::ranges::transform(supported_cpu_capabilities(), std::back_inserter(names), name_of);
     return names;
   });
-  m.def("operator_names", [] {
-    std::set<std::string> names;
+  py::enum_<Form>(m, "Form")
+      .value("Functional", Form::Functional)
+      .value("Inplace", Form::Inplace)
+      .value("Out", Form::Out);
+  py::enum_<Promotion>(m, "Promotion")
+      .value("Self", Promotion::Self)
+      .value("SelfAndScalars", Promotion::SelfAndScalars)
+      .value("Common", Promotion::Common)
+      .value("CommonFloat", Promotion::CommonFloat)
+      .value("IntegerOrDefault", Promotion::IntegerOrDefault)
+      .value("DefaultOrComplex", Promotion::DefaultOrComplex);
+  m.def("overloads", [] {
+    py::list table;
     for (const Overload& overload : overloads()) {
-      names.insert(overload.schema.name().substr(std::strlen("ext::")));
+      table.append(py::make_tuple(overload.unqualified_name(), overload.schema.overload_name(),
+                                  overload.form, overload.row->promotion));
     }
-    return names;
+    return table;
   });
+  m.attr("clamp_splits_ties") = compat::kClampSplitsTies;
   m.def("make_fast_call", python::make_fast_call);
   m.def("huge_pages_enabled", [] { return cpu::huge_pages_enabled.load(); });
   m.def("set_huge_pages", [](bool enabled) { cpu::huge_pages_enabled = enabled; });

@@ -34,6 +34,13 @@ class Uniform:
         return torch.empty(shape, dtype=torch.float64).uniform_(low, self.high).to(device, dtype)
 
 
+@dataclass(frozen=True)
+class Ends:
+    """A factory's tensor argument."""
+
+    values: Any
+
+
 class Length:
     """The argument that makes a factory's result this long."""
 
@@ -43,9 +50,11 @@ class Spec:
     operator: str
     """The name under `torch.ops.ext`."""
     arguments: tuple[Any, ...]
-    """`Uniform` for a tensor, `Length`, or the argument itself."""
+    """`Uniform` or `Ends` for a tensor, `Length`, or the argument itself."""
     exact: Callable[..., Any] | None = None
     """The function of these arguments in mpmath. Factories have their own tests."""
+    slope: Callable[..., Any] | None = None
+    """The derivative of `exact` in its last tensor, for an operator that is not a derivative."""
     ulp: float = 0
     """The error bound in float32 and float64."""
     narrow_ulp: float = 0.501
@@ -57,6 +66,8 @@ class Spec:
     dtypes: tuple[torch.dtype, ...] = FLOATING
     variant: str = ""
     aten_operator: str = ""
+    composite: Callable[..., Tensor] | None = None
+    """How ATen would compute it, where it has no twin."""
 
     @property
     def name(self) -> str:
@@ -88,11 +99,14 @@ class Spec:
         """ATen's fastest spelling: its Python binding, where it has one."""
         name = self.aten_operator or self.operator
         homes = (torch, torch._C._nn, torch._C._special)  # type: ignore[attr-defined]
-        return next((getattr(home, name) for home in homes if hasattr(home, name)), self.aten)
+        return next(
+            (getattr(home, name) for home in homes if hasattr(home, name)),
+            self.aten or self.composite,
+        )
 
     @property
     def out_argument(self) -> str:
-        return "grad_input" if "grad_input" in self.ours.overloads() else "out"
+        return "grad_input" if self.operator.endswith("_backward") else "out"
 
     def bind(self, *tensors: Any) -> list[Any]:
         """The arguments, with these in the places of the tensors or the length."""
@@ -111,5 +125,11 @@ class Spec:
     ) -> tuple[list[Any], dict[str, Any]]:
         """Positional and keyword arguments for a result of `size` elements."""
         if self.is_factory:
-            return self.bind(size), {"dtype": dtype, "device": torch.device(device)}
+            args = [
+                torch.tensor(a.values, dtype=dtype.to_real(), device=device)
+                if isinstance(a, Ends)
+                else a
+                for a in self.bind(size)
+            ]
+            return args, {"dtype": dtype, "device": torch.device(device)}
         return self.bind(*self.tensors((size,), dtype, device)), {}

@@ -33,6 +33,8 @@ def race(
         finish()
         return (timeit.timeit(call, number=repeats) + timeit.timeit(finish, number=1)) / repeats
 
+    for call in contenders.values():
+        call()  # may compile
     repeats = {name: max(1, int(TURN_SECONDS / turn(call, 2))) for name, call in contenders.items()}
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):

@@ -35,6 +35,7 @@ FITS = [
             partial(series_tail, order),
             (0, SPLIT**2),
             weight=partial(series_weight, order),
+            tolerance=0.25 if order else 0.015,  # I0 has the tighter bound
         ),
         Fit(
             f"i{order}_correction",

@@ -1,0 +1,92 @@
+"""torch_ext.<name> against the function of that name in torch."""
+
+import pytest
+import torch
+
+import torch_ext
+from tests.support import inf, run_python
+from torch_ext._table import OVERLOADS
+from torch_ext._testing.specs import SPECS
+
+HOMES = (torch.special, torch.nn.functional, torch)
+INTERNAL = ("_backward", "batched_linspace")
+# Variants may use arguments that only torch.ops has.
+PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
+
+
+def builtin(name):
+    return next(getattr(home, name) for home in HOMES if hasattr(home, name))
+
+
+def test_every_operator_has_a_documented_function():
+    for name in {overload.name for overload in OVERLOADS if not overload.name.endswith(INTERNAL)}:
+        function = getattr(torch_ext, name)
+        assert function.__doc__ and "return" in function.__annotations__
+
+
+@pytest.mark.parametrize("spec", PUBLIC)
+@pytest.mark.parametrize("suffix", ["", "_"])
+def test_the_same_call_as_in_torch(spec, suffix, device):
+    name = spec.operator + suffix
+    if not hasattr(torch_ext, name):
+        pytest.skip("no in-place form")
+    args, options = spec.sample(9, torch.float32, device)
+
+    def run(function):
+        return function(*[a.clone() if torch.is_tensor(a) else a for a in args], **options)
+
+    ours = getattr(torch_ext, name)
+    expected = run(builtin(name))
+    torch.testing.assert_close(run(ours), expected, rtol=1e-4, atol=1e-5, equal_nan=True)
+    torch._dynamo.reset()
+    assert run(torch.compile(ours, backend="eager", fullgraph=True)).equal(run(ours))
+    if "out" in ours.__annotations__:
+        out = expected.new_empty(0)
+        assert ours(*args, **options, out=out) is out and out.equal(run(ours))
+
+
+def test_inplace_argument():
+    x = torch.tensor([-inf])
+    assert torch_ext.elu(x, 2.0, inplace=True) is x and x.item() == -2
+
+
+def test_numbers_for_tensors():
+    assert torch_ext.i0(0).equal(torch.tensor(1.0))
+    x = torch.tensor([0, 9], dtype=torch.uint8)
+    assert torch_ext.clamp(x, x.new_tensor([2, 2]), 300).equal(x.new_tensor([2, 9]))
+    assert torch_ext.clamp(x, 0.5, x.new_tensor([2, 2])).equal(torch.tensor([0.5, 2]))
+
+
+def test_arange_arguments():
+    assert torch_ext.arange(end=2).tolist() == [0, 1]
+    assert torch_ext.arange(5, step=2).tolist() == [0, 2, 4]
+    assert torch_ext.arange(torch.tensor(1), torch.tensor(3)).tolist() == [1, 2]
+    with pytest.raises(TypeError, match="'end'"):
+        torch_ext.arange()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda **kw: torch_ext.arange(3.0, **kw), lambda **kw: torch_ext.linspace(0, 1, 3, **kw)],
+    ids=["arange", "linspace"],
+)
+def test_factory_options(make):
+    torch._dynamo.reset()
+    with torch.device("meta"):
+        assert make().is_meta and make(device="cpu").is_cpu
+        assert torch.compile(make, backend="eager", fullgraph=True)().is_meta
+    torch.set_default_device("meta")
+    try:
+        assert make().is_meta
+    finally:
+        torch.set_default_device(None)
+    leaf = make(requires_grad=True)
+    assert leaf.requires_grad and leaf.is_leaf
+    with pytest.raises(RuntimeError, match="must match those of out"):
+        make(dtype=torch.float64, out=torch.empty(3))
+
+
+def test_import_loads_no_compiler():
+    code = "import sys, torch_ext; print(*sys.modules)"
+    heavy = {"torch._dynamo", "torch._inductor", "torch.distributed.tensor", "sympy"}
+    assert not heavy & set(run_python("-c", code).stdout.split())

@@ -1,0 +1,255 @@
+"""Tracing and compiling, over the whole table."""
+
+import io
+import random
+from dataclasses import replace
+
+import pytest
+import torch
+from torch._dynamo.testing import CompileCounterWithBackend
+from torch._inductor.utils import run_and_get_code
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.utils._pytree import tree_map_only
+
+from tests.bounds import assert_within_bound, hard_inputs
+from tests.layouts import random_shape, scatter
+from tests.support import POINTWISE, assert_same_bits, calls, ext, functions, inf, run_python
+from torch_ext._testing.spec import FLOATING
+from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
+
+every_spec = pytest.mark.parametrize("spec", SPECS)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_compiler():
+    torch._dynamo.reset()
+
+
+def layout(tensor):
+    """The stride of a dimension with one element means nothing."""
+    strides = [s for s, n in zip(tensor.stride(), tensor.shape, strict=True) if n > 1]
+    return tensor.shape, tensor.dtype, strides if tensor.numel() else None
+
+
+def in_every_form(samples):
+    """One function that runs each call, and then writes through what the call returned."""
+    ops = [call.op for call in samples]
+
+    def function(arguments):
+        pairs = zip(ops, arguments, strict=True)
+        return [op(*args, **kwargs).mul_(2) + 1 for op, (args, kwargs) in pairs]
+
+    return function
+
+
+def arguments_of(samples):
+    return [(call.args, call.kwargs) for call in (call.copy() for call in samples)]
+
+
+def assert_agrees(compiled, function, samples):
+    """In the results, and in what is written to the arguments."""
+    ours, eager = arguments_of(samples), arguments_of(samples)
+    torch.testing.assert_close(compiled(ours), function(eager))
+    written = [
+        [t for t in torch.utils._pytree.tree_leaves(a) if torch.is_tensor(t)] for a in (ours, eager)
+    ]
+    torch.testing.assert_close(*written)
+
+
+@every_spec
+def test_opcheck(spec, device):
+    for form, call in enumerate(calls(spec, torch.float32, device)):
+        args = (
+            call.args
+            if form
+            else tree_map_only(torch.Tensor, torch.Tensor.requires_grad_, call.args)
+        )
+        torch.library.opcheck(call.op, tuple(args), call.kwargs)
+
+
+@every_spec
+def test_meta(spec):
+    for dtype in spec.dtypes:
+        for call in calls(spec, dtype, "cpu"):
+            expected = call.copy().run()
+            call.args, call.kwargs = tree_map_only(
+                torch.Tensor, lambda t: t.to("meta"), (call.args, call.kwargs)
+            )
+            if "device" in call.kwargs:
+                call.kwargs["device"] = "meta"
+            assert call.run().is_meta and layout(call.run()) == layout(expected)
+
+
+@pytest.mark.parametrize("spec", POINTWISE)
+def test_fake_layouts_are_the_real_ones(spec, device):
+    rng = random.Random(spec.name)
+    for _ in range(60):
+        shape = random_shape(rng)
+        tensors = []
+        for i in range(spec.tensor_count):
+            own_shape = tuple(1 if rng.random() < 0.2 else size for size in shape)
+            tensor = scatter(spec.tensors(own_shape, rng.choice(FLOATING), device)[i], rng)
+            tensors.append(tensor.expand(shape) if rng.random() < 0.5 else tensor)
+        with FakeTensorMode() as mode:
+            fake = spec.ours(*spec.bind(*map(mode.from_tensor, tensors)))
+        real = spec.ours(*spec.bind(*tensors))
+        assert layout(fake) == layout(real), [(t.shape, t.stride(), t.dtype) for t in tensors]
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        (7,),
+        (2, 9, 3),
+        (9, -2, -4),
+        (0, 9.86, 1.3),
+        (-1e308, 1e308, 3e307),
+        (0, 2**63 - 1, 2**62),
+        (3, 3),
+    ],
+    ids=str,
+)
+def test_meta_arange(args):
+    assert layout(ext.arange(*args, device="meta")) == layout(ext.arange(*args))
+
+
+@every_spec
+def test_inductor_with_changing_sizes_and_floats(spec, device):
+    counter = CompileCounterWithBackend("inductor")
+    function = in_every_form(calls(spec, torch.float32, device))
+    compiled = torch.compile(function, backend=counter, fullgraph=True, dynamic=True)
+    for i in range(12):
+        # `int steps`, in ATen's schema as in ours, makes the compiler fix its value.
+        size = 20 if "linspace" in spec.operator else 20 + i
+        arguments = [a + 0.01 * i if isinstance(a, float) else a for a in spec.arguments]
+        samples = calls(replace(spec, arguments=tuple(arguments)), torch.float32, device, size)
+        assert_agrees(compiled, function, samples)
+    assert counter.frame_count <= 2
+
+
+@every_spec
+def test_inductor_backward(spec, device):
+    forms = list(functions(spec, torch.float32, device))
+    inputs = [t.requires_grad_() for t in forms[0][1]]
+    if not inputs:
+        pytest.skip("no tensor arguments")
+
+    def loss(*tensors):
+        return sum(function(*(t * 1 for t in tensors)).square().sum() for function, _ in forms)
+
+    compiled = torch.compile(loss, fullgraph=True)
+    ours, eager = (
+        torch.autograd.grad(f(*inputs), inputs, materialize_grads=True) for f in (compiled, loss)
+    )
+    torch.testing.assert_close(ours, eager)
+
+
+@every_spec
+def test_export(spec, device):
+    samples = calls(spec, torch.float32, device)
+    function = in_every_form(samples)
+    leaves, structure = torch.utils._pytree.tree_flatten(arguments_of(samples))
+
+    class Module(torch.nn.Module):
+        def forward(self, tensors):
+            remaining = iter(tensors)
+            merged = [next(remaining) if torch.is_tensor(a) else a for a in leaves]
+            return function(structure.unflatten(merged))
+
+    def tensors():
+        return [t.clone() for t in leaves if torch.is_tensor(t)]
+
+    exported = torch.export.export(Module(), (tensors(),))
+    assert {call.op for call in samples} <= {node.target for node in exported.graph.nodes}
+    for program in (exported, exported.run_decompositions()):
+        file = io.BytesIO()
+        torch.export.save(program, file)
+        loaded = torch.export.load(io.BytesIO(file.getvalue())).module()
+        for ours, eager in zip(loaded(tensors()), Module()(tensors()), strict=True):
+            assert_same_bits(ours, eager)
+
+
+def compile_and_list_calls(function, *args):
+    """The result, and whether the compiled code calls one of our kernels."""
+    result, sources = run_and_get_code(torch.compile(function, fullgraph=True), *args)
+    lines = [line for source in sources for line in source.splitlines() if "#" not in line]
+    return result, any("torch.ops.ext" in line for line in lines)
+
+
+@pytest.mark.parametrize("dtype", FLOATING)
+@pytest.mark.parametrize("parameters", [(1, 1, 1), (1.7, 1.05, 1)], ids=str)
+def test_fused_elu_loses_no_tail(parameters, dtype, device):
+    spec = SPEC_BY_NAME["elu"]
+    spec = replace(spec, arguments=(*spec.arguments, *parameters), ulp=4)
+    (x,) = hard_inputs(spec, dtype)
+
+    def function(x):
+        return ext.elu(x, *parameters), ext.elu_backward(torch.ones_like(x), *parameters, False, x)
+
+    (value, slope), opaque = compile_and_list_calls(function, x.to(device))
+    assert not opaque
+    assert_within_bound(spec, [x], value)
+    assert_within_bound(replace(spec, exact=spec.slope, ulp=16, narrow_ulp=1), [x], slope)
+
+
+def test_fused_clamps_and_ranges_keep_their_values(device):
+    def function(x, n):
+        where = {"device": x.device}
+        return (
+            ext.clamp(x, -3.4e39, 0.1),
+            ext.clamp(x.half(), x.new_tensor(0.3), None),
+            ext.clamp_max(x, float("nan")),
+            ext.clamp(n, 1, 2.5),
+            ext.arange(8256, dtype=torch.bfloat16, **where),
+            ext.arange(2**62, 0, -(2**61), **where),
+            ext.linspace(-6e4, 6e4, 3, dtype=torch.float16, **where),
+            ext.linspace(0.1, 7, 999, **where),
+            ext.linspace(3, 7, 1, **where),
+        )
+
+    inputs = (
+        torch.tensor([-inf, -1, 0.2, float("nan")], device=device),
+        torch.arange(5, device=device),
+    )
+    results, opaque = compile_and_list_calls(function, *inputs)
+    assert not opaque
+    for ours, eager in zip(results, function(*inputs), strict=True):
+        assert_same_bits(ours, eager)
+
+
+def test_what_cannot_fuse_keeps_our_kernel(device):
+    def function(x):
+        where = {"dtype": torch.int64, "device": x.device}
+        return (
+            ext.i0(x + 80),
+            ext.clamp(x, -1, 255),
+            ext.arange(0, 30, 0.7, **where),
+            ext.linspace(0, 2**63 - 1, 4, **where),
+        )
+
+    x = torch.tensor([0, 3, 10], dtype=torch.uint8, device=device)
+    results, opaque = compile_and_list_calls(function, x)
+    assert opaque
+    for ours, eager in zip(results, function(x), strict=True):
+        assert_same_bits(ours, eager)
+
+
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "torch.compile(lambda x: x + 1)(torch.ones(2))",
+        "import torch._inductor.lowering as low; low.config = None",
+    ],
+    ids=["imported late", "private interface missing"],
+)
+def test_registration_with_inductor(prelude):
+    code = f"""
+import torch
+{prelude}
+import torch_ext
+import torch._inductor.decomposition as d
+torch._inductor.lowering.config = torch._inductor.config
+print(torch.ops.ext.elu.default in d.select_decomp_table())
+print(torch.compile(torch_ext.elu, fullgraph=True)(torch.tensor([-2.0**-30])).item() * 2**30)
+"""
+    assert run_python("-c", code).stdout.split() == [str("None" not in prelude), "-1.0"]

@@ -1,0 +1,55 @@
+import torch
+from torch import Tensor
+
+from torch_ext._api.arguments import Number, call_factory
+
+__all__ = ["arange", "linspace"]
+
+ext = torch.ops.ext
+
+
+def arange(
+    start: Number | Tensor | None = None,
+    end: Number | Tensor | None = None,
+    step: Number | Tensor = 1,
+    *,
+    out: Tensor | None = None,
+    dtype: torch.dtype | None = None,
+    layout: torch.layout | None = None,
+    device: torch.types.Device = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """start + i * step, for i below ceil((end - start) / step). One argument alone is `end`.
+
+    The arguments must be finite. Integer results are exact, truncated if an argument is
+    fractional. Floating results are computed in double and rounded once.
+    """
+    if end is None:
+        start, end = None, start
+    if end is None:
+        raise TypeError("arange() is missing its argument 'end'")
+    given = (0 if start is None else start, end, step)
+    args = tuple([a.item() if isinstance(a, Tensor) else a for a in given])
+    return call_factory(ext.arange, args, out, dtype, layout, device, requires_grad, pin_memory)
+
+
+def linspace(
+    start: complex | Tensor,
+    end: complex | Tensor,
+    steps: int,
+    *,
+    out: Tensor | None = None,
+    dtype: torch.dtype | None = None,
+    layout: torch.layout | None = None,
+    device: torch.types.Device = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """start + i * (end - start) / (steps - 1), for i below steps. The ends may be 0-d tensors.
+
+    The result is monotonic and holds both ends exactly. Integer results are exact, truncated.
+    float64 is within 1 ULP of the larger end; narrower dtypes are that, rounded once.
+    """
+    args = (start, end, steps)
+    return call_factory(ext.linspace, args, out, dtype, layout, device, requires_grad, pin_memory)

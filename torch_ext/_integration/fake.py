@@ -1,0 +1,116 @@
+"""Shapes, strides and dtypes without data: for meta tensors, FakeTensor and symbolic shapes."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._prims_common import compute_elementwise_output_strides
+from torch._prims_common.wrappers import _maybe_resize_out
+
+from torch_ext._table import OVERLOADS, Form, Overload, tensors_in
+
+
+def arange_bounds(args: Sequence[Any]) -> tuple[Any, Any, Any]:
+    """start, end and step, from the arguments of any overload."""
+    start, end, step, *_ = (0, *args, 1) if len(args) == 1 else (*args, 1)
+    return start, end, step
+
+
+def length_is_left_open() -> bool:
+    """Whether arange of changing floats gets a length that is known only when the code runs.
+
+    `fullgraph=True` allows that, and needs it: each value would otherwise compile again.
+    """
+    mode: Any = torch._guards.detect_fake_mode()
+    return mode.shape_env.allow_dynamic_output_shape_ops
+
+
+def arange_shape(*args: Any) -> list[Any]:
+    if any(isinstance(a, torch.SymFloat) for a in args):
+        if length_is_left_open():
+            return [torch.library.get_ctx().new_dynamic_size()]
+        args = tuple(float(a) if isinstance(a, torch.SymFloat) else a for a in args)
+    start, end, step = arange_bounds(args)
+    torch._check(step != 0, lambda: "step must be nonzero")
+    if all(isinstance(a, int | torch.SymInt) for a in args):
+        length = (end - start + step - (1 if step > 0 else -1)) // step
+    else:
+        span = torch.sym_float(end) - torch.sym_float(start)
+        overflows = isinstance(span, float) and math.isinf(span)
+        length = math.ceil((end / 2 - start / 2) / step * 2 if overflows else span / step)
+    torch._check(
+        end >= start if step > 0 else end <= start,
+        lambda: "upper bound and lower bound inconsistent with step sign",
+    )
+    return [length]
+
+
+def batched_linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
+    torch._check(steps >= 0, lambda: "number of steps must be non-negative")
+    return [steps, *torch.broadcast_shapes((), *(t.shape for t in tensors_in([start, end])))]
+
+
+def linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
+    shape = batched_linspace_shape(start, end, steps)
+    torch._check(
+        len(shape) == 1, lambda: "linspace only supports 0-dimensional start and end tensors"
+    )
+    return shape
+
+
+FACTORY_SHAPES: dict[str, Callable[..., list[Any]]] = {
+    "arange": arange_shape,
+    "batched_linspace": batched_linspace_shape,
+    "linspace": linspace_shape,
+}
+
+
+def fake_factory(
+    overload: Overload, *args: Any, out: Tensor | None = None, **options: Any
+) -> Tensor:
+    if out is not None and any(isinstance(a, torch.SymFloat) for a in args):
+        return out  # torch.compile lets no out= be resized
+    shape = FACTORY_SHAPES[overload.name](*args)
+    if out is not None:
+        return out if out.numel() == math.prod(shape) else _maybe_resize_out(out, shape)
+    options["dtype"] = overload.result_dtype(args, options.get("dtype"))
+    options["device"] = options.get("device") or "cpu"
+    return torch.empty(shape, **options)
+
+
+def fake_pointwise(overload: Overload, *args: Any, **out: Tensor) -> Tensor:
+    dtype = overload.result_dtype(args)
+    inputs = tensors_in(args)
+    device = next((t.device for t in inputs if t.device.type != "cpu"), inputs[0].device)
+    # Where inputs are cast beforehand, the layout follows the copies. CUDA casts as it reads.
+    if not (device.type == "cuda" and overload.casts):
+        inputs = [t.to(dtype) for t in inputs]
+    inputs = list(torch.broadcast_tensors(*inputs))
+    shape = inputs[0].shape
+    strides = compute_elementwise_output_strides(*inputs)
+    if overload.form == Form.Functional:
+        return torch.empty_strided(shape, strides, dtype=dtype, device=device)
+
+    (destination,) = out.values() or args[:1]
+    torch._check(
+        torch.can_cast(dtype, destination.dtype) if overload.casts else dtype == destination.dtype,
+        lambda: f"result type {dtype} can't be cast to the desired output type {destination.dtype}",
+    )
+    if destination.shape != shape:
+        torch._check(
+            overload.form == Form.Out,
+            lambda: (
+                f"output with shape {destination.shape} doesn't match the broadcast shape {shape}"
+            ),
+        )
+        _maybe_resize_out(destination, shape).as_strided_(shape, strides)
+    return destination
+
+
+def install() -> None:
+    for overload in OVERLOADS:
+        rule = fake_factory if overload.is_factory else fake_pointwise
+        torch.library.register_fake(overload.op, partial(rule, overload))

@@ -1,0 +1,192 @@
+"""The cheap operators in plain torch operations, for a compiler to fuse with their neighbours.
+
+Each takes the result's dtype and the operator's arguments. It returns NotImplemented for arguments
+at which it could not keep the operator's promises, and the compiled code then calls our kernel.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils._python_dispatch import _disable_current_modes
+
+from torch_ext._integration.fake import arange_bounds, arange_shape
+from torch_ext._library import _C
+from torch_ext._table import tensors_in
+
+SYMBOLIC = (torch.SymInt, torch.SymFloat)
+
+
+def is_symbolic(*values: Any) -> bool:
+    return any(isinstance(value, SYMBOLIC) for value in values)
+
+
+def as_double(value: Any, device: Any = "cpu") -> Tensor:
+    """A product is the one use of a changing float that does not make the compiler specialise."""
+    return torch.ones((), dtype=torch.float64, device=device) * value
+
+
+def widen(x: Tensor) -> Tensor:
+    return x.to(torch.promote_types(x.dtype, torch.float32))
+
+
+def rounded(bound: Any, x: Tensor) -> Any:
+    """The bound in x's dtype. A constant is rounded by the kernel itself."""
+    if isinstance(bound, Tensor):
+        return bound.to(x.device, x.dtype)
+    if not x.is_floating_point():
+        return bound
+    if is_symbolic(bound):
+        return as_double(bound, x.device).to(x.dtype)
+    with _disable_current_modes():
+        lowest = torch.tensor(-math.inf, dtype=x.dtype, device="cpu")
+        return torch.ops.ext.clamp_min(lowest, bound).item()
+
+
+def may_overflow(value: Any, dtype: torch.dtype) -> bool:
+    """Whether an integer dtype might not hold a tensor or number."""
+    if isinstance(value, Tensor):
+        return torch.promote_types(value.dtype, dtype) != dtype
+    if is_symbolic(value):
+        return dtype != torch.int64
+    return value is not None and not torch.iinfo(dtype).min <= value <= torch.iinfo(dtype).max
+
+
+def clamp(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
+    if dtype.is_complex or dtype == torch.bool or (low is None and high is None):
+        return NotImplemented
+    if not dtype.is_floating_point and any(may_overflow(a, dtype) for a in (x, low, high)):
+        return NotImplemented
+    x = x.to(dtype)
+    if low is not None:
+        x = torch.clamp_min(x, rounded(low, x))
+    return x if high is None else torch.clamp_max(x, rounded(high, x))
+
+
+def clamp_backward(
+    dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, high: Any, *argument: int
+) -> Any:
+    x, grad = x.to(dtype), grad.to(dtype)
+    low, high = (None if bound is None else rounded(bound, x) for bound in (low, high))
+    if argument:
+        return tensor_clamp_backward(grad, x, low, high, *argument)
+    wins = torch.gt if _C.clamp_splits_ties else torch.ge
+    if low is not None:
+        grad = torch.where(wins(x, low), grad, 0)
+    return grad if high is None else torch.where(wins(-x, -high), grad, 0)
+
+
+def tensor_clamp_backward(grad: Tensor, x: Tensor, low: Any, high: Any, argument: int) -> Tensor:
+    """The conventions of ops/clamping.h."""
+    if low is None or high is None:
+        bound = high if low is None else low
+        a, b = (x, bound) if (argument == 0) == (high is None) else (bound, x)
+        tie, inside, outside = a == b, a >= b, a < b
+    else:
+        tie = [(x == low) | (x == high), x == low, x == high][argument] & (low < high)
+        if argument != 0:
+            binds = (x < low) & (low <= high) if argument == 1 else (x > high) | (low > high)
+            inside, outside = binds | tie, ~(binds | tie)
+        else:
+            inside, outside = (x >= low) & (x <= high), (x < low) | (x > high)
+    if _C.clamp_splits_ties:
+        return torch.where(outside, 0, torch.where(tie, grad / 2, grad))
+    return torch.where(inside if argument == 0 else inside & ~tie, grad, 0)
+
+
+def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
+    start, _, step = arange_bounds(args)
+    if any(isinstance(a, torch.SymFloat) for a in args):
+        return NotImplemented
+    if dtype.is_floating_point:
+        fusible = all(is_symbolic(a) or abs(a) < 1e300 for a in args)
+    else:
+        fusible = (
+            not dtype.is_complex
+            and dtype != torch.bool
+            and not any(isinstance(a, float) or may_overflow(a, dtype) for a in args)
+        )
+    if not fusible:
+        return NotImplemented
+    index = torch.arange(*arange_shape(*args), device=device)
+    return ((index.double() if dtype.is_floating_point else index) * step + start).to(dtype)
+
+
+def linspace(dtype: torch.dtype, start: Any, end: Any, steps: Any, device: Any) -> Any:
+    """Measured from the middle, the terms are monotonic and within 3 ULP of the larger end."""
+    if not dtype.is_floating_point or tensors_in([start, end]) or is_symbolic(start, end):
+        return NotImplemented
+    if not all(
+        isinstance(e, int | float) and (e == 0 or 1e-200 < abs(e) <= torch.finfo(dtype).max)
+        for e in (start, end)
+    ):
+        return NotImplemented
+    index = torch.arange(steps, device=device)
+    last = steps - 1
+    half_step = as_double(end / 2 - start / 2, device) / torch.sym_max(last, 1)
+    terms = (2 * index - last).double() * half_step + (start / 2 + end / 2)
+    terms = terms.clamp(min(start, end), max(start, end))
+    return torch.where(index == 0, start, torch.where(index == last, end, terms)).to(dtype)
+
+
+def expm1_negative(x: Tensor) -> Tensor:
+    """The method of math/exp.h, on Taylor's coefficients. Inductor's expm1 is exp(x) - 1."""
+    single = x.dtype == torch.float32
+    degree, bias, shift, integer = (
+        (7, 127, 23, torch.int32) if single else (13, 1023, 52, torch.int64)
+    )
+    x = x.clamp(-40, 0)
+    k = torch.round(x * (1 / math.log(2)))
+    ln2_head = 0.693359375  # short, so that its product with k is exact without an FMA
+    r = (x - k * ln2_head) + k * 2.121944400546905827679e-4
+    series: Any = 1 / math.factorial(degree)
+    for n in range(degree - 1, 1, -1):
+        series = series * r + 1 / math.factorial(n)
+    power = ((k + (1.5 * 2**shift + bias)).view(integer) << shift).view(x.dtype)
+    return power * (r + r * r * series) + (power - 1)
+
+
+def is_ordinary(dtype: torch.dtype, alpha: Any, scale: Any, input_scale: Any) -> bool:
+    """Whether a plain formula is safe from the rounding and overflow that parameters can add."""
+    if not dtype.is_floating_point or not all(
+        isinstance(p, int | float) for p in (alpha, scale, input_scale)
+    ):
+        return False
+    return input_scale == 1 and all(1e-10 < abs(p) < 1e10 for p in (alpha, scale))
+
+
+def elu(dtype: torch.dtype, x: Tensor, alpha: Any, scale: Any, input_scale: Any) -> Any:
+    if not is_ordinary(dtype, alpha, scale, input_scale):
+        return NotImplemented
+    x = widen(x)
+    return torch.where(x < 0, expm1_negative(x) * (alpha * scale), x * scale).to(dtype)
+
+
+def elu_backward(
+    dtype: torch.dtype,
+    grad: Tensor,
+    alpha: Any,
+    scale: Any,
+    input_scale: Any,
+    is_result: bool,
+    x: Tensor,
+) -> Any:
+    if not is_ordinary(dtype, alpha, scale, input_scale) or (is_result and min(alpha, scale) < 0):
+        return NotImplemented
+    x, grad = widen(x.to(dtype)), widen(grad.to(dtype))
+    below_zero = x + alpha * scale if is_result else x.exp() * (alpha * scale)
+    return (grad * torch.where(x > 0, scale, below_zero)).to(dtype)
+
+
+FORMULAS: dict[str, Callable[..., Any]] = {
+    "arange": arange,
+    "clamp": clamp,
+    "clamp_backward": clamp_backward,
+    "clamp_max": lambda dtype, x, high: clamp(dtype, x, None, high),
+    "clamp_min": lambda dtype, x, low: clamp(dtype, x, low, None),
+    "elu": elu,
+    "elu_backward": elu_backward,
+    "linspace": linspace,
+}

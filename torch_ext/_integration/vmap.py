@@ -1,0 +1,75 @@
+"""Batching rules. Each makes one call on the whole batch."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from torch_ext._table import OVERLOADS, Form, Overload
+
+Dims = Sequence[int | None]
+
+
+def samples(args: Sequence[Any], in_dims: Dims) -> list[Any]:
+    """The arguments as one sample sees them, without their data."""
+    return [
+        a if dim is None else torch.empty(a.movedim(dim, 0).shape[1:], dtype=a.dtype, device="meta")
+        for a, dim in zip(args, in_dims, strict=True)
+    ]
+
+
+def align(args: Sequence[Any], in_dims: Dims) -> list[Any]:
+    """Views with the batch in front of as many dimensions as the sample of the result has."""
+    rank = max(a.dim() for a in samples(args, in_dims) if isinstance(a, Tensor))
+    return [
+        a if dim is None else a.movedim(dim, 0)[(slice(None),) + (None,) * (rank + 1 - a.dim())]
+        for a, dim in zip(args, in_dims, strict=True)
+    ]
+
+
+def narrow(integers: Tensor, dtype: torch.dtype) -> Tensor:
+    """A cast that raises rather than wrap around: with both bounds equal, clamp_ stores them."""
+    return torch.ops.ext.clamp_(torch.zeros_like(integers, dtype=dtype), integers, integers)
+
+
+def pointwise_rule(overload: Overload, info: Any, in_dims: Dims, *args: Any) -> tuple[Tensor, int]:
+    # A batch of 0-d tensors has a dimension, which would let it take part in type promotion.
+    dtype = overload.result_dtype(samples(args, in_dims))
+    aligned = align(args, in_dims)
+    first = int(overload.form == Form.Inplace)
+    if dtype.is_floating_point and overload.casts:
+        aligned[first:] = [a.to(dtype) if isinstance(a, Tensor) else a for a in aligned[first:]]
+
+    if overload.form == Form.Inplace:
+        if in_dims[0] is None:
+            raise RuntimeError(f"vmap: {overload.name} cannot write a batch into an unbatched self")
+        overload.op(*aligned)
+        return args[0], in_dims[0]
+    result = overload.op(*aligned)
+    return (result if result.dtype == dtype else narrow(result, dtype)), 0
+
+
+def linspace_rule(
+    overload: Overload, info: Any, in_dims: Dims, *args: Any, **options: Any
+) -> tuple[Tensor, int]:
+    if overload.name == "linspace" and any(
+        isinstance(a, Tensor) and a.dim() for a in samples(args, in_dims)
+    ):
+        raise RuntimeError("linspace only supports 0-dimensional start and end tensors")
+    *ends, steps = align(args, in_dims)
+    exact = {float: torch.float64, complex: torch.complex128}
+    ends = [
+        e if isinstance(e, Tensor) else torch.tensor(e, dtype=exact.get(type(e)), device="cpu")
+        for e in ends
+    ]
+    return torch.ops.ext.batched_linspace(*ends, steps, **options), 1
+
+
+def install() -> None:
+    for overload in OVERLOADS:
+        takes_tensors = any(a.type == torch.TensorType.get() for a in overload.op._schema.arguments)
+        if takes_tensors and overload.form != Form.Out:  # as in ATen, out= cannot be batched
+            rule = linspace_rule if overload.is_factory else pointwise_rule
+            torch.library.register_vmap(overload.op, partial(rule, overload))

@@ -1,0 +1,66 @@
+"""The operator table, as Python sees it. Each integration is a loop over `OVERLOADS`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._ops import OpOverload
+from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dtypes
+
+from torch_ext._library import _C
+
+Form = _C.Form
+Promotion = _C.Promotion
+
+
+@dataclass(frozen=True)
+class Overload:
+    name: str
+    op: "OpOverload[..., Tensor]"
+    form: _C.Form
+    promotion: _C.Promotion
+
+    @property
+    def is_factory(self) -> bool:
+        return self.promotion in (Promotion.IntegerOrDefault, Promotion.DefaultOrComplex)
+
+    @property
+    def casts(self) -> bool:
+        """Whether the result may be written to a tensor of another dtype."""
+        return self.promotion in (Promotion.Common, Promotion.CommonFloat)
+
+    def positional(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any]:
+        """All but the keyword-only arguments. The dispatcher leaves out trailing defaults."""
+        rest = [a for a in self.op._schema.arguments[len(args) :] if not a.kwarg_only]
+        return [*args, *(kwargs.get(a.name, a.default_value) for a in rest)]
+
+    def result_dtype(self, args: Sequence[Any], dtype: torch.dtype | None = None) -> torch.dtype:
+        """`dtype` is a factory's own argument."""
+        default = torch.get_default_dtype()
+        if self.promotion == Promotion.IntegerOrDefault:
+            fractional = any(isinstance(a, float | torch.SymFloat) for a in args)
+            return dtype or (default if fractional else torch.int64)
+        if self.promotion == Promotion.DefaultOrComplex:
+            is_complex = any(
+                a.is_complex() if isinstance(a, Tensor) else isinstance(a, complex) for a in args
+            )
+            return dtype or (
+                torch.promote_types(default, torch.complex32) if is_complex else default
+            )
+
+        kinds = ELEMENTWISE_TYPE_PROMOTION_KIND
+        kind = kinds.INT_TO_FLOAT if self.promotion == Promotion.CommonFloat else kinds.DEFAULT
+        operands = args if self.promotion == Promotion.SelfAndScalars else tensors_in(args)
+        return elementwise_dtypes(*operands, type_promotion_kind=kind)[1]
+
+
+def tensors_in(args: Sequence[Any]) -> list[Tensor]:
+    return [argument for argument in args if isinstance(argument, Tensor)]
+
+
+OVERLOADS = [
+    Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), form, promotion)
+    for name, overload, form, promotion in _C.overloads()
+]
