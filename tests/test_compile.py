@@ -204,7 +204,7 @@ def test_fused_clamps_and_ranges_keep_their_values(device):
             ext.arange(2**62, 0, -(2**61), **where),
             ext.linspace(-6e4, 6e4, 3, dtype=torch.float16, **where),
             ext.linspace(0.1, 7, 999, **where),
-            ext.linspace(3, 7, 1, **where),
+            ext.linspace(1, -2, 31, **where),
         )
 
     inputs = (

@@ -6,6 +6,8 @@ at which it could not keep the operator's promises, and the compiled code then c
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 import torch
@@ -14,7 +16,6 @@ from torch.utils._python_dispatch import _disable_current_modes
 
 from torch_ext._integration.fake import arange_bounds, arange_shape
 from torch_ext._library import _C
-from torch_ext._table import tensors_in
 
 SYMBOLIC = (torch.SymInt, torch.SymFloat)
 
@@ -32,17 +33,22 @@ def widen(x: Tensor) -> Tensor:
     return x.to(torch.promote_types(x.dtype, torch.float32))
 
 
+def rounded_constant(value: float, dtype: torch.dtype) -> float:
+    """As the kernels round it, by asking one."""
+    with _disable_current_modes():
+        lowest = torch.tensor(-math.inf, dtype=dtype, device="cpu")
+        return torch.ops.ext.clamp_min(lowest, value).item()
+
+
 def rounded(bound: Any, x: Tensor) -> Any:
-    """The bound in x's dtype. A constant is rounded by the kernel itself."""
+    """The bound in x's dtype."""
     if isinstance(bound, Tensor):
         return bound.to(x.device, x.dtype)
     if not x.is_floating_point():
         return bound
     if is_symbolic(bound):
         return as_double(bound, x.device).to(x.dtype)
-    with _disable_current_modes():
-        lowest = torch.tensor(-math.inf, dtype=x.dtype, device="cpu")
-        return torch.ops.ext.clamp_min(lowest, bound).item()
+    return rounded_constant(bound, x.dtype)
 
 
 def may_overflow(value: Any, dtype: torch.dtype) -> bool:
@@ -111,24 +117,48 @@ def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     if not fusible:
         return NotImplemented
     index = torch.arange(*arange_shape(*args), device=device)
-    return ((index.double() if dtype.is_floating_point else index) * step + start).to(dtype)
+    if not dtype.is_floating_point:
+        return (index * step + start).to(dtype)
+    # Small integers need no double to be exact.
+    small = all(isinstance(a, int) and abs(a) < 2**23 for a in args) and dtype == torch.float32
+    return (index.to(dtype if small else torch.float64) * step + start).to(dtype)
 
 
-def linspace(dtype: torch.dtype, start: Any, end: Any, steps: Any, device: Any) -> Any:
-    """Measured from the middle, the terms are monotonic and within 3 ULP of the larger end."""
-    if not dtype.is_floating_point or tensors_in([start, end]) or is_symbolic(start, end):
+def linspace(dtype: torch.dtype, start: Any, end: Any, steps: int, device: Any) -> Any:
+    """Measured from the term nearest zero, as in math/progression.h: monotonic, within 3 ULP."""
+
+    def is_plain(value: Any) -> bool:
+        constant = isinstance(value, int | float)
+        return constant and (
+            value == 0 or 1e-200 < abs(value) <= min(torch.finfo(dtype).max, 1e200)
+        )
+
+    if not (dtype.is_floating_point and is_plain(start) and is_plain(end) and steps > 1):
         return NotImplemented
-    if not all(
-        isinstance(e, int | float) and (e == 0 or 1e-200 < abs(e) <= torch.finfo(dtype).max)
-        for e in (start, end)
-    ):
-        return NotImplemented
-    index = torch.arange(steps, device=device)
     last = steps - 1
-    half_step = as_double(end / 2 - start / 2, device) / torch.sym_max(last, 1)
-    terms = (2 * index - last).double() * half_step + (start / 2 + end / 2)
-    terms = terms.clamp(min(start, end), max(start, end))
-    return torch.where(index == 0, start, torch.where(index == last, end, terms)).to(dtype)
+    step = (Fraction(end) - Fraction(start)) / last
+    anchor = min(max(round(-Fraction(start) / step), 0), last) if step else 0
+
+    def term(offset: Any) -> Any:
+        return offset * float(step) + float(Fraction(start) + anchor * step)
+
+    index = torch.arange(steps, device=device)
+    terms = term((index - anchor).double())
+    ends = [(term(-anchor), start), (term(last - anchor), end)]
+    if dtype == torch.float64 or any(
+        rounded_constant(a, dtype) != rounded_constant(b, dtype) for a, b in ends
+    ):
+        terms = terms.clamp(min(start, end), max(start, end))
+        terms = torch.where(index == 0, start, torch.where(index == last, end, terms))
+    return terms.to(dtype)
+
+
+def estrin(x: Tensor, coefficients: list[Any]) -> Any:
+    """A polynomial by halves, whose chain of dependent operations is short."""
+    if len(coefficients) == 1:
+        return coefficients[0]
+    pairs = zip_longest(coefficients[::2], coefficients[1::2])
+    return estrin(x * x, [low if high is None else low + high * x for low, high in pairs])
 
 
 def expm1_negative(x: Tensor) -> Tensor:
@@ -137,15 +167,13 @@ def expm1_negative(x: Tensor) -> Tensor:
     degree, bias, shift, integer = (
         (7, 127, 23, torch.int32) if single else (13, 1023, 52, torch.int64)
     )
-    x = x.clamp(-40, 0)
-    k = torch.round(x * (1 / math.log(2)))
-    ln2_head = 0.693359375  # short, so that its product with k is exact without an FMA
-    r = (x - k * ln2_head) + k * 2.121944400546905827679e-4
-    series: Any = 1 / math.factorial(degree)
-    for n in range(degree - 1, 1, -1):
-        series = series * r + 1 / math.factorial(n)
-    power = ((k + (1.5 * 2**shift + bias)).view(integer) << shift).view(x.dtype)
-    return power * (r + r * r * series) + (power - 1)
+    rounding_bias = 1.5 * 2**shift + bias
+    biased = x * (1 / math.log(2)) + rounding_bias
+    # The result is scaled by 2^k, so the rounding of k ln(2) never reaches half a ULP.
+    r = x - (biased - rounding_bias) * math.log(2)
+    remainder = estrin(r, [1 / math.factorial(n) for n in range(2, degree + 1)])
+    power = (biased.view(integer) << shift).view(x.dtype)
+    return torch.where(x < -40, -1, power * (r + r * r * remainder) + (power - 1))
 
 
 def is_ordinary(dtype: torch.dtype, alpha: Any, scale: Any, input_scale: Any) -> bool:
