@@ -94,8 +94,8 @@ def find_nvcc() -> str | None:
 
 
 def families() -> list[str]:
-    """A family is a header in csrc/ops with a source file of the same name."""
-    return sorted(h.stem for h in (CSRC / "ops").glob("*.h") if h.with_suffix(".cpp").exists())
+    """A family is a header in csrc/ops that lists its kernels."""
+    return sorted(h.stem for h in (CSRC / "ops").glob("*.h") if "using Kernels =" in h.read_text())
 
 
 def units(nvcc: str | None) -> list[Unit]:

@@ -45,7 +45,7 @@ def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
         return not spec.variant and hasattr(torch_ext, spec.operator)
     if form == "backward":
         return spec.aten is not None and not spec.is_factory and dtype.is_floating_point
-    return spec.aten is not None or form != "out"
+    return spec.aten_has_out if form == "out" else spec.builtin is not None
 
 
 def grid(sizes: Iterable[int], forms: Iterable[str]) -> Iterator[Case]:

@@ -41,6 +41,23 @@ def in_a_chain(
     return partial(torch.compile(chain, fullgraph=True, dynamic=False), *args)
 
 
+def or_widened(
+    function: Callable[..., Tensor], args: list[Any], kwargs: dict[str, Any]
+) -> Callable[..., Tensor]:
+    """Where ATen has no 16-bit kernel, its users cast to float32 and back."""
+
+    def widened(*args: Any, out: Tensor | None = None, **kwargs: Any) -> Tensor:
+        dtype = next(a.dtype for a in args if isinstance(a, Tensor))
+        result = function(*(a.float() if isinstance(a, Tensor) else a for a in args), **kwargs)
+        return result.to(dtype) if out is None else out.copy_(result)
+
+    try:
+        function(*args, **kwargs)
+    except NotImplementedError:
+        return widened
+    return function
+
+
 def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     spec = case.spec
     args, kwargs = spec.sample(case.size, case.dtype, device)
@@ -48,7 +65,7 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     copy: Callable[[], object] = partial(torch.ops.aten.clone.default, source)
     if case.form == "out":
         out = torch.ones_like(source)
-        kwargs = {spec.out_argument: out}
+        kwargs = {**spec.keywords, spec.out_argument: out}
         copy = partial(torch.ops.aten.copy_.default, out, source)
 
     functions = {"ours": spec.ours, "aten": spec.builtin}
@@ -56,10 +73,11 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
         functions["ours"] = getattr(torch_ext, spec.operator)
     elif case.through_torch_ops and spec.aten:
         functions["aten"] = exact_overload(spec.aten, args, kwargs)
+    functions["aten"] = or_widened(functions["aten"], args, kwargs)
 
     def timed(function: Callable[..., Tensor]) -> Callable[[], object]:
         if case.form == "backward":
-            return with_backward(function, args)
+            return with_backward(partial(function, **kwargs), args)
         if case.form == "compiled":
             return in_a_chain(function, args, kwargs)
         return partial(function, *args, **kwargs)

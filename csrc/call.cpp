@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include <ATen/ScalarOps.h>
 #include <ATen/native/TypeProperties.h>
 #include <c10/core/DefaultDtype.h>
 
@@ -34,7 +35,8 @@ ScalarType result_dtype(const Call& call) {
       return promote(call, true);
     case Promotion::Common:
       return promote(call, false);
-    case Promotion::CommonFloat: {
+    case Promotion::CommonFloat:
+    case Promotion::Operands: {
       const ScalarType common = promote(call, false);
       return c10::isIntegralType(common, /*includeBool=*/true) ? default_dtype : common;
     }
@@ -63,7 +65,7 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
                 name(), ": ", declared[i].name(), " must be a tensor, not None");
   }
   if (overload.form == Form::Inplace) {
-    destination = stack.front().toTensor();
+    destination = stack[overload.self_position].toTensor();
   } else if (overload.form == Form::Out) {
     destination = stack.back().toTensor();
     arguments = stack.slice(0, stack.size() - 1);
@@ -80,6 +82,8 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
         if (device.is_cpu()) {
           device = inputs.back().device();
         }
+      } else if (argument.isScalar() && overload.row->promotion == Promotion::Operands) {
+        inputs.push_back(at::native::wrapped_scalar_tensor(argument.toScalar()));
       }
     }
     dtype = result_dtype(*this);

@@ -1,13 +1,15 @@
 // One call of an operator, in any of its forms, and the ways in which its body reaches a kernel.
 #pragma once
 
+#include <c10/util/FunctionRef.h>
+
 #include "dispatch_stub.h"
 #include "operator.h"
 
 namespace ext {
 
 struct Call {
-  // `stack` holds the arguments of this overload.
+  // `stack` holds the arguments in the order of the functional form, and then any `out`.
   Call(const Overload& overload, Arguments stack);
 
   const Overload& overload;
@@ -73,6 +75,9 @@ Tensor launch(const Call& call, const Parameters&... parameters) {
   return dispatch<Functor>(call,
                            [&]<typename T>() { return run(call, Functor<T>(parameters...)); });
 }
+
+// Runs a body on the inputs cast to a wider dtype, and rounds its result to the call's.
+Tensor computed_in(ScalarType wide, const Call& call, c10::function_ref<Tensor(const Call&)> body);
 
 // A body for the table from a function of the call and the schema's leading arguments.
 template <auto function>

@@ -61,6 +61,11 @@ void install_each(KernelList<Functors...>) {
   (install_dtypes<Backend, Functors>(), ...);
 }
 
+template <template <typename> class Backend, typename... Lists>
+void install_each(KernelLists<Lists...>) {
+  (install_each<Backend>(Lists()), ...);
+}
+
 // Each back end defines its own, in cpu/kernels.cpp or cuda/kernels.cu.
 // clang-format off
 namespace DEFAULT { template <typename Kernels> void install(); }

@@ -29,6 +29,7 @@ class BoxedKernel final : public c10::OperatorKernel {
 };
 
 void compute(const Invocation& call) {
+  call.overload.reorder(call.begin());
   call.finish(call.overload.row->body(Call(call.overload, Arguments(call.begin(), call.end()))));
 }
 

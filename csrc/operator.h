@@ -6,6 +6,8 @@
 #include <ATen/core/function_schema.h>
 #include <ATen/core/ivalue.h>
 
+#include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,7 @@ enum class Promotion {
   SelfAndScalars,  // the input's, promoted with the scalars'; `out` must have the same
   Common,          // that of all tensors together; cast to `out`
   CommonFloat,     // the same, with the default dtype in place of an integer
+  Operands,        // CommonFloat, where a Scalar stands for a 0-d tensor
   // Factories. These apply when the caller names no dtype.
   IntegerOrDefault,  // int64 if all scalars are integers, else the default dtype
   DefaultOrComplex,  // the default dtype, complex if any argument is
@@ -44,10 +47,10 @@ struct Partial {
   bool self_is_result;
 };
 
-using Body = Tensor (*)(const Call&);
+using Body = std::function<Tensor(const Call&)>;
 // Made of operator calls, so that it can be traced and differentiated in turn. It returns an
 // undefined tensor for zero.
-using Derivative = Tensor (*)(const Partial&);
+using Derivative = std::function<Tensor(const Partial&)>;
 
 struct Operator {
   // Without the return type, which is one tensor.
@@ -62,23 +65,14 @@ struct Operator {
   // The out form's overload name, or empty for none, and the name of its argument.
   std::string out_overload = "out";
   std::string out_argument = "out";
+  // A few of ATen's results do not take the layout of their input.
+  bool contiguous_on_cpu = false;
 
   bool casts() const {
-    return promotion == Promotion::Common || promotion == Promotion::CommonFloat;
+    return promotion != Promotion::Self && promotion != Promotion::SelfAndScalars;
   }
   bool is_factory() const { return promotion >= Promotion::IntegerOrDefault; }
 };
-
-// The row of a fused derivative: a gradient and the inputs in, a gradient out.
-inline Operator backward_row(std::string schema, Body body, Derivative derivative,
-                             std::string out_overload = "grad_input") {
-  return {.schema = std::move(schema),
-          .body = body,
-          .promotion = Promotion::Common,
-          .derivative = derivative,
-          .out_overload = std::move(out_overload),
-          .out_argument = "grad_input"};
-}
 
 // Every family's rows. The first use installs their kernels.
 const std::vector<Operator>& operator_table();
@@ -91,6 +85,13 @@ struct Overload {
   Form form;
   c10::FunctionSchema schema;
   c10::OperatorName functional;
+  // Where the functional form takes the `self` that the in-place form takes first.
+  int self_position;
+
+  // Reorders this overload's arguments to the order of the functional form.
+  void reorder(c10::IValue* arguments) const {
+    std::rotate(arguments, arguments + 1, arguments + 1 + self_position);
+  }
 
   std::string unqualified_name() const {
     return schema.name().substr(schema.name().rfind(':') + 1);

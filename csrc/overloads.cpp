@@ -16,7 +16,8 @@ c10::Argument written_tensor(std::string name, bool keyword_only) {
 
 c10::FunctionSchema inplace_schema(const c10::FunctionSchema& functional) {
   auto arguments = functional.arguments();
-  arguments.front() = written_tensor("self", false);
+  arguments.erase(arguments.begin() + *functional.argumentIndexWithName("self"));
+  arguments.insert(arguments.begin(), written_tensor("self", false));
   return {
       functional.name() + "_", functional.overload_name(), arguments, {written_tensor("", false)}};
 }
@@ -39,7 +40,8 @@ const std::vector<Overload>& overloads() {
       const auto functional = torch::jit::parseSchema("ext::" + row.schema + " -> Tensor");
       const auto add = [&](Form form, c10::FunctionSchema schema) {
         schema.setAliasAnalysis(c10::AliasAnalysisKind::FROM_SCHEMA);
-        result.push_back({&row, form, std::move(schema), functional.operator_name()});
+        result.push_back({&row, form, std::move(schema), functional.operator_name(),
+                          form == Form::Inplace ? *functional.argumentIndexWithName("self") : 0});
       };
       add(Form::Functional, functional);
       if (row.has_inplace) {

@@ -62,9 +62,13 @@ Tensor run_plain(const Call& call, const CpuKernel& kernel, const void* functor)
 at::TensorIterator make_iterator(const Call& call) {
   const bool casts = call.overload.row->casts();
   at::TensorIteratorConfig config;
-  config.add_output(call.destination)
+  const bool contiguous = call.overload.row->contiguous_on_cpu && call.device.is_cpu();
+  config
+      .add_owned_output(contiguous && !call.destination.defined()
+                            ? Tensor(at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype))
+                            : call.destination)
       .promote_inputs_to_common_dtype(casts)
-      .promote_integer_inputs_to_float(call.overload.row->promotion == Promotion::CommonFloat)
+      .promote_integer_inputs_to_float(casts && c10::isFloatingType(call.dtype))
       .cast_common_dtype_to_outputs(casts)
       .enforce_safe_casting_to_output(casts);
   for (const Tensor& input : call.inputs) {
@@ -103,6 +107,25 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   }
   run_kernel(stub, functor, iter);
   return fresh ? iter.output() : call.destination;
+}
+
+Tensor computed_in(ScalarType wide, const Call& call, c10::function_ref<Tensor(const Call&)> body) {
+  if (call.dtype == wide) {
+    return body(call);
+  }
+  call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
+  Call widened = call;
+  widened.dtype = wide;
+  // An iterator over the given operands supplies ATen's checks and the result's layout.
+  if (call.destination.defined()) {
+    check_destination_dtype(call.overload, call.dtype, call.destination.scalar_type());
+  }
+  const at::TensorIterator iter = make_iterator(call);
+  widened.destination = call.destination.defined() ? call.destination : iter.output();
+  for (Tensor& input : widened.inputs) {
+    input = input.to(wide);
+  }
+  return body(widened);
 }
 
 Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub& stub,

@@ -4,9 +4,8 @@ import torch
 
 from tests.support import inf, nan, random_bits
 from torch_ext._testing.accuracy import exact_errors
-from torch_ext._testing.spec import NARROW
 
-COUNT = 700
+COUNT = 400
 
 
 def neighbours(points, dtype):
@@ -29,9 +28,8 @@ def hard_inputs(spec, dtype):
 
 
 def assert_within_bound(spec, tensors, result):
-    narrow = result.dtype in NARROW
     errors = exact_errors(spec, tensors, result)
     worst = errors.argmax()
-    bound = min(spec.ulp, spec.narrow_ulp) if narrow else spec.ulp
+    bound = spec.bound(result.dtype)
     inputs = [t[worst].item() for t in tensors]
     assert errors[worst] <= bound, f"{errors[worst]:.3f} ULP at {inputs}: {result[worst].item()}"

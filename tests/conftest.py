@@ -3,6 +3,8 @@ import torch
 
 import torch_ext  # noqa: F401  (registers the operators)
 
+torch.set_num_threads(1)  # the tests themselves run in parallel
+
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 
 

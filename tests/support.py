@@ -37,6 +37,10 @@ class Call:
     def copy(self):
         return Call(self.op, *tree_map_only(torch.Tensor, torch.clone, (self.args, self.kwargs)))
 
+    @property
+    def destination(self):
+        return next(filter(torch.is_tensor, [*self.kwargs.values(), *self.args]))
+
     def run(self):
         return self.op(*self.args, **self.kwargs)
 
@@ -44,11 +48,14 @@ class Call:
 def calls(spec, dtype, device, size=6):
     """The spec's arguments in each form that the operator has."""
     args, options = spec.sample(size, dtype, device)
-    forms = [(spec.ours, options)]
+    out = torch.zeros_like(spec.ours(*args, **options))
+    forms = [
+        (spec.ours, args, options),
+        (spec.ours, args, {**spec.keywords, spec.out_argument: out}),
+    ]
     if spec.inplace is not None:
-        forms.append((spec.inplace, {}))
-    forms.append((spec.ours, {spec.out_argument: torch.zeros_like(spec.ours(*args, **options))}))
-    return [Call(exact_overload(op, args, kwargs), args, kwargs).copy() for op, kwargs in forms]
+        forms.insert(1, (spec.inplace, spec.self_first(args), dict(spec.keywords)))
+    return [Call(exact_overload(*form), *form[1:]).copy() for form in forms]
 
 
 def of_tensors(op, args, kwargs):
@@ -70,9 +77,15 @@ def functions(spec, dtype, device, size=6):
         def in_place(x, *rest):
             """Uses both the returned tensor and the written one, which must be alike."""
             x = x.clone()
-            return (spec.inplace(x, *rest) + x) / 2
+            return (spec.inplace(x, *rest, **spec.keywords) + x) / 2
 
-        yield of_tensors(in_place, args, {})
+        yield of_tensors(in_place, spec.self_first(args), {})
+
+
+def layout(tensor):
+    """The stride of a dimension with one element means nothing."""
+    strides = [s for s, n in zip(tensor.stride(), tensor.shape, strict=True) if n > 1]
+    return tensor.shape, tensor.dtype, strides if tensor.numel() else None
 
 
 def bits(tensor):

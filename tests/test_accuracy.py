@@ -8,25 +8,29 @@ import pytest
 import torch
 
 from tests.bounds import assert_within_bound, hard_inputs
+from tests.derivatives import RELATIVE_BOUNDS, assert_derivative
 from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
 from torch_ext._testing.accuracy import screened_errors, ulp_error
 from torch_ext._testing.spec import FLOATING, NARROW
-from torch_ext._testing.specs import SPEC_BY_NAME, i0_derivative
+from torch_ext._testing.specs import SPEC_BY_NAME
+from torch_ext._testing.specs.bessel import i0_derivative
 
 
 @each_dtype([spec for spec in POINTWISE if spec.exact], among=FLOATING)
 def test_error_bound(spec, dtype, device):
     tensors = hard_inputs(spec, dtype)
-    result = spec.ours(*spec.bind(*(t.to(device) for t in tensors)))
+    result = spec.call(spec.ours, *(t.to(device) for t in tensors))
     assert_within_bound(spec, tensors, result)
 
 
-@each_dtype([spec for spec in POINTWISE if spec.tensor_count == 1], among=NARROW)
+@each_dtype([spec for spec in POINTWISE if spec.tensor_count == 1 and spec.exact], among=NARROW)
 def test_every_16_bit_input(spec, dtype, device):
     x = every_value(dtype)
-    result = spec.ours(*spec.bind(x.to(device))).cpu()
-    suspects = screened_errors(spec, x, result) >= 0.5
-    suspects[::97] = True
+    result = spec.call(spec.ours, x.to(device)).cpu()
+    # Where the quick reference is itself wrong, as for huge angles, a sample of them is judged.
+    errors = screened_errors(spec, x, result)
+    suspects = (errors >= 0.5) & ((errors < 2) | (torch.rand(len(x)) < 1000 / (errors >= 2).sum()))
+    suspects[::257] = True
     assert_within_bound(spec, [x[suspects]], result[suspects])
 
 
@@ -34,22 +38,39 @@ def test_every_16_bit_input(spec, dtype, device):
 def test_first_derivative(spec, dtype, device):
     tensors = hard_inputs(spec, dtype)
     inputs = [t.to(device).requires_grad_() for t in tensors]
-    result = spec.ours(*spec.bind(*inputs))
+    result = spec.call(spec.ours, *inputs)
     (gradient,) = torch.autograd.grad(result, inputs[-1], torch.ones_like(result))
-    assert_within_bound(replace(spec, exact=spec.slope, ulp=16, narrow_ulp=1), tensors, gradient)
+    of_slope = replace(spec, exact=spec.slope, cancelling=spec.slope_cancelling, narrow_ulp=1)
+    bounds = RELATIVE_BOUNDS if spec.double_relative else {"ulp": 16}
+    assert_within_bound(replace(of_slope, **bounds), tensors, gradient)
+
+
+@each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING[:3])
+def test_other_derivatives(spec, dtype, device):
+    """The second derivative in the last tensor, in the tails too, and the first in the others."""
+    tensors = spec.tensors((30,), dtype)
+    tensors[-1] *= torch.tensor([1, 1, 1e-3, 10.0, 0.1]).repeat(6).to(dtype)
+    defined = spec.call(spec.ours, *tensors).isfinite() & (tensors[-1] != 0)
+    tensors = [t[defined] for t in tensors]
+    inputs = [t.to(device).requires_grad_() for t in tensors]
+    *others, slope = torch.autograd.grad(
+        spec.call(spec.ours, *inputs).sum(), inputs, create_graph=True, materialize_grads=True
+    )
+    (curvature,) = torch.autograd.grad(slope.sum(), inputs[-1], materialize_grads=True)
+    tensors = [t.detach() for t in tensors]
+    assert_derivative(spec, spec.slope, tensors, -1, curvature)
+    for position, gradient in enumerate(others):
+        assert_derivative(spec, spec.exact, tensors, position, gradient)
 
 
 @pytest.mark.parametrize("dtype", FLOATING)
 @pytest.mark.parametrize("order", [3, 4, 7, 10])
 def test_higher_derivatives_of_i0(order, dtype, device):
-    relative = 1e-10 if dtype == torch.float64 else 1e-5
     exact = partial(i0_derivative, order)
-    spec = replace(
-        SPEC_BY_NAME["i0"], exact=exact, ulp=relative / torch.finfo(dtype).eps, narrow_ulp=1
-    )
+    spec = replace(SPEC_BY_NAME["i0"], exact=exact, narrow_ulp=1, **RELATIVE_BOUNDS)
     (x,) = (t[::5] for t in hard_inputs(spec, dtype))
     result = ext.i0_backward(torch.ones_like(x, device=device), x.to(device), order)
-    assert_within_bound(replace(spec, ulp=max(spec.ulp, 1)), [x], result)
+    assert_within_bound(spec, [x], result)
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,15 @@ from torch_ext._table import OVERLOADS
 from torch_ext._testing.specs import SPECS
 
 HOMES = (torch.special, torch.nn.functional, torch)
-INTERNAL = ("_backward", "batched_linspace")
+INTERNAL = ("_backward", "batched_linspace", "power_of_base")
 # Variants may use arguments that only torch.ops has.
 PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
 
 
 def builtin(name):
-    return next(getattr(home, name) for home in HOMES if hasattr(home, name))
+    """The function, or else the method."""
+    homes = (*HOMES, torch._C._nn, torch.Tensor)
+    return next(getattr(home, name) for home in homes if hasattr(home, name))
 
 
 def test_every_operator_has_a_documented_function():
@@ -28,9 +30,10 @@ def test_every_operator_has_a_documented_function():
 @pytest.mark.parametrize("suffix", ["", "_"])
 def test_the_same_call_as_in_torch(spec, suffix, device):
     name = spec.operator + suffix
-    if not hasattr(torch_ext, name):
+    if suffix and spec.inplace is None:
         pytest.skip("no in-place form")
     args, options = spec.sample(9, torch.float32, device)
+    args = spec.self_first(args) if suffix else args
 
     def run(function):
         return function(*[a.clone() if torch.is_tensor(a) else a for a in args], **options)
@@ -43,6 +46,11 @@ def test_the_same_call_as_in_torch(spec, suffix, device):
     if "out" in ours.__annotations__:
         out = expected.new_empty(0)
         assert ours(*args, **options, out=out) is out and out.equal(run(ours))
+
+
+def test_every_pointwise_name_of_torch_special():
+    left_out = {"softmax", "log_softmax", "logsumexp", "round"}
+    assert set(torch.special.__all__) - set(dir(torch_ext)) <= left_out
 
 
 def test_inplace_argument():

@@ -27,7 +27,7 @@ def gradients(function, tensors):
 def test_against_finite_differences(spec, device):
     for function, tensors in functions(spec, torch.float64, device, size=4):
         assert gradcheck(function, leaves(tensors), check_forward_ad=True)
-        assert gradgradcheck(function, leaves(tensors), check_fwd_over_rev=True)
+        assert spec.orders < 2 or gradgradcheck(function, leaves(tensors), check_fwd_over_rev=True)
 
 
 @pytest.mark.parametrize("spec", [s for s in POINTWISE if s.tensor_count > 1])
@@ -37,7 +37,7 @@ def test_broadcasting_and_mixed_dtypes(spec, device):
     mixed = [spec.tensors(shapes[i], dtypes[i], device)[i] for i in range(spec.tensor_count)]
 
     def function(*tensors):
-        return spec.ours(*spec.bind(*tensors))
+        return spec.call(spec.ours, *tensors)
 
     def spelled_out(*tensors):
         return function(*(t.double() for t in torch.broadcast_tensors(*tensors)))
@@ -54,7 +54,7 @@ def test_broadcasting_and_mixed_dtypes(spec, device):
 def test_in_place_on_a_view(spec, device):
     def function(base, *rest):
         base = base.clone()
-        spec.inplace(*spec.bind(base[1], *(t[1] for t in rest)))
+        spec.call(spec.inplace, base[1], *(t[1] for t in rest))
         return base
 
     inputs = leaves(spec.tensors((2, 3), torch.float64, device))
@@ -66,15 +66,15 @@ def test_in_place_on_a_view(spec, device):
 def test_in_place_on_a_leaf_is_refused(spec):
     inputs = leaves(spec.tensors((3,), torch.float32))
     with pytest.raises(RuntimeError, match="leaf Variable"):
-        spec.inplace(*spec.bind(*inputs))
+        spec.call(spec.inplace, *inputs)
     with torch.no_grad():
-        assert spec.inplace(*spec.bind(*inputs)).is_leaf
+        assert spec.call(spec.inplace, *inputs).is_leaf
 
 
 @every_spec
 def test_out_refuses_to_differentiate(spec):
     call = calls(spec, torch.float32, "cpu")[-1]
-    (out,) = call.kwargs.values()
+    out = call.destination
     with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="out="):
         call.op(*call.args, **{spec.out_argument: forward_ad.make_dual(out, out.clone())})
     next(filter(torch.is_tensor, call.args)).requires_grad_()

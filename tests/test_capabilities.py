@@ -1,13 +1,20 @@
 """The kernels are chosen at import, so each CPU capability gets a process of its own."""
 
+import json
+import zlib
+
 import pytest
+import torch
 
 import torch_ext
-from tests.support import run_python
+from tests.bounds import neighbours
+from tests.support import POINTWISE, bits, random_bits, run_python
 from torch_ext._library import _C
+from torch_ext._testing.spec import FLOATING, Uniform
 
 SUPPORTED = _C.supported_cpu_capabilities()
-KERNEL_TESTS = ["accuracy", "clamp", "elu", "hard_cases", "layouts", "ranges"]
+OTHERS = [capability for capability in SUPPORTED if capability != torch_ext.cpu_capability()]
+KERNEL_TESTS = ["clamp", "elu", "gamma", "hard_cases", "polynomials", "ranges", "windows"]
 
 
 @pytest.mark.parametrize("requested", ["default", "avx2", "avx512", "neon", "nonsense"])
@@ -17,8 +24,45 @@ def test_the_variable_is_honoured_within_what_the_cpu_has(requested):
     assert chosen == (requested if requested in SUPPORTED else SUPPORTED[-1])
 
 
-@pytest.mark.parametrize("capability", [c for c in SUPPORTED if c != torch_ext.cpu_capability()])
+@pytest.mark.parametrize("capability", OTHERS)
 def test_kernels(capability):
-    files = [f"tests/test_{name}.py" for name in KERNEL_TESTS]
-    selection = "not cuda and not past_2_to_the_32"
-    run_python("-m", "pytest", "-xq", "-k", selection, *files, ATEN_CPU_CAPABILITY=capability)
+    """All but test_accuracy.py, whose results carry over by the next test."""
+    files = [f"tests/test_{name}.py" for name in KERNEL_TESTS] + ["tests/test_layouts.py"]
+    selection = "not (cuda or past_2_to_the_32 or threads or layouts and (float16 or float64))"
+    run_python(
+        "-m", "pytest", "-xq", "-n0", "-k", selection, *files, ATEN_CPU_CAPABILITY=capability
+    )
+
+
+def fingerprints():
+    """Of each operator's values and gradients, on ordinary and extreme inputs."""
+    torch.manual_seed(0)
+    result = {}
+    for spec in POINTWISE:
+        for dtype in FLOATING if spec.exact else ():
+            # Integer draws alone, so that the inputs do not depend on ATen's own kernels.
+            usual = [
+                torch.randint(2**20, (3000,)).double() / 2**20 * (a.high - a.low) + a.low
+                for a in spec.arguments
+                if isinstance(a, Uniform)
+            ]
+            extremes = torch.cat([random_bits(3000, dtype), neighbours(spec.edges, dtype)])
+            inputs = [
+                torch.cat([t.to(dtype), extremes.roll(i)]).requires_grad_()
+                for i, t in enumerate(usual)
+            ]
+            value = spec.call(spec.ours, *inputs)
+            gradients = torch.autograd.grad(value, inputs, torch.ones_like(value))
+            everything = (
+                torch.cat([value.detach(), *gradients]) + 0.0
+            )  # min and max may keep either zero
+            result[f"{spec.name} {dtype}"] = zlib.crc32(bits(everything).numpy().tobytes())
+    return result
+
+
+@pytest.mark.parametrize("capability", OTHERS)
+def test_every_capability_gives_the_same_bits(capability):
+    code = "import json, tests.test_capabilities as t; print(json.dumps(t.fingerprints()))"
+    assert (
+        json.loads(run_python("-c", code, ATEN_CPU_CAPABILITY=capability).stdout) == fingerprints()
+    )

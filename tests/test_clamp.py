@@ -16,7 +16,7 @@ def test_special_values_as_in_aten(dtype, device):
         if bounds != (None, None):
             tensors = [None if b is None else torch.full_like(x, b) for b in bounds]
             for given in (bounds, tensors):
-                expected = torch.clamp(x, *bounds)
+                expected = torch.clamp(x, *tensors)
                 torch.testing.assert_close(
                     ext.clamp(x, *given), expected, rtol=0, atol=0, equal_nan=True
                 )

@@ -13,7 +13,16 @@ from torch.utils._pytree import tree_map_only
 
 from tests.bounds import assert_within_bound, hard_inputs
 from tests.layouts import random_shape, scatter
-from tests.support import POINTWISE, assert_same_bits, calls, ext, functions, inf, run_python
+from tests.support import (
+    POINTWISE,
+    assert_same_bits,
+    calls,
+    ext,
+    functions,
+    inf,
+    layout,
+    run_python,
+)
 from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
@@ -23,12 +32,6 @@ every_spec = pytest.mark.parametrize("spec", SPECS)
 @pytest.fixture(autouse=True)
 def _fresh_compiler():
     torch._dynamo.reset()
-
-
-def layout(tensor):
-    """The stride of a dimension with one element means nothing."""
-    strides = [s for s, n in zip(tensor.stride(), tensor.shape, strict=True) if n > 1]
-    return tensor.shape, tensor.dtype, strides if tensor.numel() else None
 
 
 def in_every_form(samples):
@@ -91,8 +94,8 @@ def test_fake_layouts_are_the_real_ones(spec, device):
             tensor = scatter(spec.tensors(own_shape, rng.choice(FLOATING), device)[i], rng)
             tensors.append(tensor.expand(shape) if rng.random() < 0.5 else tensor)
         with FakeTensorMode() as mode:
-            fake = spec.ours(*spec.bind(*map(mode.from_tensor, tensors)))
-        real = spec.ours(*spec.bind(*tensors))
+            fake = spec.call(spec.ours, *map(mode.from_tensor, tensors))
+        real = spec.call(spec.ours, *tensors)
         assert layout(fake) == layout(real), [(t.shape, t.stride(), t.dtype) for t in tensors]
 
 
@@ -119,8 +122,8 @@ def test_inductor_with_changing_sizes_and_floats(spec, device):
     function = in_every_form(calls(spec, torch.float32, device))
     compiled = torch.compile(function, backend=counter, fullgraph=True, dynamic=True)
     for i in range(12):
-        # `int steps`, in ATen's schema as in ours, makes the compiler fix its value.
-        size = 20 if "linspace" in spec.operator else 20 + i
+        # An `int` length, in ATen's schema as in ours, makes the compiler fix its value.
+        size = 20 if spec.is_factory and spec.operator != "arange" else 20 + i
         arguments = [a + 0.01 * i if isinstance(a, float) else a for a in spec.arguments]
         samples = calls(replace(spec, arguments=tuple(arguments)), torch.float32, device, size)
         assert_agrees(compiled, function, samples)

@@ -32,16 +32,16 @@ def check_sharded(spec, mesh, dim):
         ).requires_grad_()
         for t in whole
     ]
-    expected = spec.ours(*spec.bind(*whole))
+    expected = spec.call(spec.ours, *whole)
     ones = distribute_tensor(torch.ones(shape, dtype=torch.float64), mesh, [Shard(dim)])
 
     with CommDebugMode() as communication:
-        results = [spec.ours(*spec.bind(*spread))]
+        results = [spec.call(spec.ours, *spread)]
         gradients = torch.autograd.grad(results[0], spread, ones, allow_unused=True)
         with torch.no_grad():
-            results.append(spec.ours(*spec.bind(*spread), **{spec.out_argument: ones.clone()}))
+            results.append(spec.call(spec.ours, *spread, **{spec.out_argument: ones.clone()}))
             if spec.inplace is not None:
-                results.append(spec.inplace(*spec.bind(spread[0].clone(), *spread[1:])))
+                results.append(spec.call(spec.inplace, spread[0].clone(), *spread[1:]))
     assert communication.get_total_counts() == 0, spec.name
 
     for result in results:

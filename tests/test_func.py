@@ -74,6 +74,8 @@ def test_derivatives(spec, device):
         torch.testing.assert_close(
             func.grad(total, every)(*tensors), functional.jacobian(total, tensors)
         )
+        if spec.orders < 2:
+            continue
         hessian = functional.hessian(total, tensors)
         torch.testing.assert_close(func.hessian(total, every)(*tensors), hessian)
         torch.testing.assert_close(func.jacfwd(func.jacfwd(total, every), every)(*tensors), hessian)
@@ -81,17 +83,17 @@ def test_derivatives(spec, device):
 
 def write(call, out_argument, destination):
     destination = destination.clone()
-    if call.kwargs:
-        call.op(*call.args, **{out_argument: destination[...]})
+    if out_argument in call.kwargs:
+        call.op(*call.args, **call.kwargs | {out_argument: destination[...]})
     else:
-        call.op(destination[...], *call.args[1:])
+        call.op(destination[...], *call.args[1:], **call.kwargs)
     return destination
 
 
 @pytest.mark.parametrize("spec", SPECS)
 def test_functionalize(spec, device):
     for call in calls(spec, torch.float32, device)[1:]:
-        (destination,) = call.kwargs.values() or call.args[:1]
+        destination = call.destination
         graph = make_fx(func.functionalize(partial(write, call, spec.out_argument)))(destination)
         assert_same_bits(graph(destination), write(call, spec.out_argument, destination))
         operators = [node.target for node in graph.graph.nodes if node.op == "call_function"]

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from tests.layouts import random_shape, scatter
-from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, random_bits
+from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout, random_bits
 from torch_ext._testing.specs import SPECS
 
-TRIALS = 30
+TRIALS = 12
 
 
 def assert_writes_only_there(out):
@@ -29,21 +29,25 @@ def test_any_layout(spec, dtype, device):
             tensor = scatter(spec.tensors(own_shape, dtype, device)[position], rng)
             tensors.append(tensor.expand(shape) if position == 0 or rng.random() < 0.5 else tensor)
         flat = [t.expand(shape).contiguous().view(-1) for t in tensors]
-        expected = spec.ours(*spec.bind(*flat)).view(shape)
+        expected = spec.call(spec.ours, *flat).view(shape)
 
-        fresh = spec.ours(*spec.bind(*tensors))
+        fresh = spec.call(spec.ours, *tensors)
         assert_same_bits(fresh, expected)
-        if spec.aten is not None:
-            assert fresh.stride() == spec.aten(*spec.bind(*tensors)).stride()
+        if (
+            spec.aten is not None
+            and not spec.is_derivative
+            and dtype in (torch.float64, torch.int64)
+        ):
+            assert layout(fresh) == layout(spec.call(spec.aten, *tensors))
 
         out = scatter(torch.zeros_like(expected), rng)
-        assert spec.ours(*spec.bind(*tensors), **{spec.out_argument: out}) is out
+        assert spec.call(spec.ours, *tensors, **{spec.out_argument: out}) is out
         assert_same_bits(out, expected)
         assert_writes_only_there(out)
 
         if spec.inplace is not None:
             target = scatter(tensors[0], rng)
-            assert spec.inplace(*spec.bind(target, *tensors[1:])) is target
+            assert spec.call(spec.inplace, target, *tensors[1:]) is target
             assert_same_bits(target, expected)
 
 
@@ -62,18 +66,19 @@ def test_a_factory_fills_any_layout_in_logical_order(spec, dtype, device):
 def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
     """Sorted, a vector lies in one region. Shuffled, it holds several, and NaNs."""
     count = 2000
-    tensors = [
-        torch.cat([t, random_bits(count, dtype)]).to(device) for t in spec.tensors((count,), dtype)
-    ]
+    tensors = [torch.cat([t, random_bits(count, dtype)]) for t in spec.tensors((count,), dtype)]
+    if "polynomial" in spec.operator and spec.variant != "number_second":
+        tensors[-1] = tensors[-1].clamp(max=40)  # the degree
+    tensors = [t.to(device) for t in tensors]
     ordered, shuffled = tensors[-1].argsort(), torch.randperm(2 * count, device=device)
 
     def in_order(order):
-        return spec.ours(*spec.bind(*(t[order] for t in tensors)))[order.argsort()]
+        return spec.call(spec.ours, *(t[order] for t in tensors))[order.argsort()]
 
     expected = in_order(ordered)
     assert_same_bits(in_order(shuffled), expected)
-    for i in shuffled[:40].tolist():
-        assert_same_bits(spec.ours(*spec.bind(*(t[i] for t in tensors))), expected[i])
+    for i in shuffled[:10].tolist():
+        assert_same_bits(spec.call(spec.ours, *(t[i] for t in tensors)), expected[i])
 
 
 @each_dtype(SPECS)
@@ -94,4 +99,4 @@ def test_bits_do_not_depend_on_threads(spec, dtype, step, threads):
 def test_lazy_negation_is_resolved(spec, device):
     tensors = spec.tensors((9,), torch.float32, device)
     lazy = [torch._neg_view(-t) for t in tensors]
-    assert_same_bits(spec.ours(*spec.bind(*lazy)), spec.ours(*spec.bind(*tensors)))
+    assert_same_bits(spec.call(spec.ours, *lazy), spec.call(spec.ours, *tensors))

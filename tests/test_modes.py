@@ -10,7 +10,9 @@ from torch_ext._testing.spec import NARROW
 from torch_ext._testing.specs import SPECS
 
 
-@pytest.mark.parametrize("spec", [spec for spec in POINTWISE if spec.aten is not None])
+@pytest.mark.parametrize(
+    "spec", [spec for spec in POINTWISE if spec.aten is not None and not spec.is_derivative]
+)
 @pytest.mark.parametrize("device_type", ["cpu", "cuda"])
 @pytest.mark.parametrize("dtype", NARROW)
 def test_autocast_follows_the_twin(spec, device_type, dtype):

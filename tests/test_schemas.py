@@ -31,7 +31,10 @@ def test_overloads_are_atens(spec, suffix):
         # TorchScript adds overloads on plain numbers, which the dispatcher does not have.
         return {k: signature(s) for k, s in found.items() if "Tensor" in str(s.returns[0].type)}
 
-    assert signatures(torch.ops.ext, spec.ours) == signatures(torch.ops.aten, spec.aten)
+    ours, aten = signatures(torch.ops.ext, spec.ours), signatures(torch.ops.aten, spec.aten)
+    if not spec.aten_has_out:
+        ours = {name: text for name, text in ours.items() if f"{spec.out_argument})" not in text}
+    assert ours == aten
 
 
 def test_schemas_are_unchanged():

@@ -21,7 +21,7 @@ def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
     for first in tqdm(range(-(2**31), 2**31, CHUNK * stride), spec.name, leave=False, disable=None):
         last = min(first + CHUNK * stride, 2**31)
         x = torch.arange(first, last, stride).int().view(torch.float32)
-        result = spec.ours(*spec.bind(x.to(device))).cpu()
+        result = spec.call(spec.ours, x.to(device)).cpu()
         estimates = screened_errors(spec, x, result)
         # mpmath judges the suspects, worst first, until none is left that could be a new worst.
         while estimates.max() > max(worst[0] + 1e-6, UNREMARKABLE):

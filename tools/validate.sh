@@ -8,10 +8,10 @@ pattern=${1:-}
 results=${RESULTS:-build/results}
 mkdir -p "$results"
 
-python -m pip install --quiet "setuptools>=77" ninja pytest-xdist
+python -m pip install --quiet "setuptools>=77" ninja
 python -m pip install --quiet --no-build-isolation --editable ".[test]"
 device=$(python -c "import torch; print('cuda' if torch.cuda.is_available() else 'cpu')")
-python -m pytest -q -n auto --maxprocesses 12 -k "$pattern" | tee "$results/tests.txt"
+python -m pytest -q -k "$pattern" | tee "$results/tests.txt"
 
 sizes=(16 100000)
 [[ $device == cuda ]] && sizes+=(33554432)

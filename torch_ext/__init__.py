@@ -9,6 +9,10 @@ from torch_ext import _integration
 from torch_ext._api.activations import *
 from torch_ext._api.bessel import *
 from torch_ext._api.clamping import *
+from torch_ext._api.elementary import *
+from torch_ext._api.error_function import *
+from torch_ext._api.gamma import *
+from torch_ext._api.polynomials import *
 from torch_ext._api.ranges import *
 from torch_ext._runtime import *
 

@@ -11,6 +11,7 @@ from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dty
 
 from torch_ext._library import _C
 
+LIBRARY = torch.library.Library("ext", "FRAGMENT")
 Form = _C.Form
 Promotion = _C.Promotion
 
@@ -21,6 +22,7 @@ class Overload:
     op: "OpOverload[..., Tensor]"
     form: _C.Form
     promotion: _C.Promotion
+    contiguous_on_cpu: bool
 
     @property
     def is_factory(self) -> bool:
@@ -29,7 +31,7 @@ class Overload:
     @property
     def casts(self) -> bool:
         """Whether the result may be written to a tensor of another dtype."""
-        return self.promotion in (Promotion.Common, Promotion.CommonFloat)
+        return self.promotion not in (Promotion.Self, Promotion.SelfAndScalars)
 
     def positional(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any]:
         """All but the keyword-only arguments. The dispatcher leaves out trailing defaults."""
@@ -51,8 +53,10 @@ class Overload:
             )
 
         kinds = ELEMENTWISE_TYPE_PROMOTION_KIND
-        kind = kinds.INT_TO_FLOAT if self.promotion == Promotion.CommonFloat else kinds.DEFAULT
-        operands = args if self.promotion == Promotion.SelfAndScalars else tensors_in(args)
+        to_float = self.promotion in (Promotion.CommonFloat, Promotion.Operands)
+        kind = kinds.INT_TO_FLOAT if to_float else kinds.DEFAULT
+        with_scalars = self.promotion in (Promotion.SelfAndScalars, Promotion.Operands)
+        operands = args if with_scalars else tensors_in(args)
         return elementwise_dtypes(*operands, type_promotion_kind=kind)[1]
 
 
@@ -61,6 +65,6 @@ def tensors_in(args: Sequence[Any]) -> list[Tensor]:
 
 
 OVERLOADS = [
-    Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), form, promotion)
-    for name, overload, form, promotion in _C.overloads()
+    Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), *traits)
+    for name, overload, *traits in _C.overloads()
 ]

@@ -193,6 +193,7 @@ void differentiate(const Invocation& call, bool backward, bool forward) {
   const bool inplace = call.overload.form == Form::Inplace;
   std::vector<c10::IValue> arguments(call.begin(), call.end());
   const c10::IValue self = arguments.front();
+  call.overload.reorder(arguments.data());
 
   decltype(compat::make_node<Backward>(call.overload, arguments)) node;
   if (inplace) {
@@ -204,7 +205,7 @@ void differentiate(const Invocation& call, bool backward, bool forward) {
   const bool keeps_result =
       inplace && !forward && row.result_suffices && row.result_suffices(arguments);
   if (inplace && !keeps_result) {
-    arguments.front() = call.destination().clone();
+    arguments[call.overload.self_position] = call.destination().clone();
   }
   if (backward && !keeps_result) {
     node->save(arguments, /*self_is_result=*/false);

@@ -39,12 +39,13 @@ void functionalize(const Invocation& call) {
   TORCH_CHECK(!any_wrapped || impl::isFunctionalTensor(destination), call.overload.schema.name(),
               ": mutating a non-functional tensor with a functional tensor is not allowed");
   if (!any_wrapped) {
-    const at::AutoDispatchSkipFunctionalize guard;
+    const c10::impl::ExcludeDispatchKeyGuard guard(c10::DispatchKey::Functionalize);
     call.handle.callBoxed(call.stack);
     return;
   }
 
   std::vector<c10::IValue> arguments(call.begin(), call.end());
+  call.overload.reorder(arguments.data());
   for (c10::IValue& argument : arguments) {
     if (is_wrapped(argument)) {
       impl::sync(argument.toTensor());
@@ -61,7 +62,7 @@ void functionalize(const Invocation& call) {
   }
   Tensor result;
   {
-    const at::AutoDispatchSkipFunctionalize guard;
+    const c10::impl::ExcludeDispatchKeyGuard guard(c10::DispatchKey::Functionalize);
     result = fit(call, call_operator(call.overload.functional, std::move(arguments)), current);
   }
   impl::replace_(destination, result);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "math/coefficients/bessel_i.h"
+#include "math/coefficients/bessel_ie.h"
 #include "math/exp.h"
 
 namespace ext::math {
@@ -19,10 +20,7 @@ template <typename V, typename Correction>
 EXT_INLINE V bessel_i_large(V x, Correction correction) {
   x = at_most(x, exp_limit<V>());
   const V t = V(5.0 / 32) / x;
-  const V c = correction(t);
-  const auto [k, excess] = exp_parts(x);
-  const V root = sqrt(t);
-  return ldexp(fma(root, fma(c, excess, c) + excess, root), k);
+  return exp_parts(x).times(sqrt(t), correction(t));
 }
 
 template <typename V>
@@ -40,6 +38,42 @@ EXT_INLINE V i1(V x) {
   return branch(
       abs(x) < V(kBesselISplit), [&] { return fma(half, square * i1_series_tail(square), half); },
       [&] { return copysign(bessel_i_large(abs(x), [](V t) { return i1_correction(t); }), x); });
+}
+
+// e^-|x| I0(x) or e^-|x| I1(x). Below the split, e^-|x| would add its error to that of I, so these
+// have fits of their own.
+template <int kOrder, typename V>
+EXT_INLINE V scaled_bessel_i(V x) {
+  const V a = abs(x);
+  const auto near = [&] {
+    return kOrder == 0
+               ? Corrected<V>{V(1) / (V(1) + a), i0e_near(a)}.value()
+               : Corrected<V>{a / fma(a, fma(a, V(0.875), V(1.5)), V(2)), i1e_near(a)}.value();
+  };
+  const auto far = [&] {
+    const V t = V(160) / a;  // 1024 times the usual t, which could be subnormal
+    const V usual = t * V(1.0 / 1024);
+    return Corrected<V>{sqrt(t) * V(1.0 / 32),
+                        kOrder == 0 ? i0_correction(usual) : i1_correction(usual)}
+        .value();
+  };
+  const V result = branch(a < V(kBesselISplit), near, far);
+  return kOrder == 0 ? result : copysign(result, x);
+}
+
+// As differences of i0e and i1e, the slopes would cancel. At the kink of i0e, the slope is zero.
+template <int kOrder, typename V>
+EXT_INLINE V scaled_bessel_i_slope(V x) {
+  const V a = abs(x);
+  const V slope = branch(
+      a < V(kBesselISplit),
+      [&] {
+        return (kOrder == 0 ? i0e_slope_near(a) : i1e_slope_near(a)) / fma(a, a + V(2), V(1));
+      },
+      [&] {
+        return (kOrder == 0 ? i0e_slope_far(V(1) / a) : i1e_slope_far(V(1) / a)) / sqrt(a) / a;
+      });
+  return kOrder == 0 ? select(x == V(0), V(0), copysign(slope, -x)) : slope;
 }
 
 // The n-th derivative of I0, for 2 <= n <= kMaxI0Order.

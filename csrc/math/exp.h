@@ -38,25 +38,70 @@ EXT_INLINE V exp_limit() {
   return by_precision<V>(174, 1416);
 }
 
-// e^x = 2^k (1 + excess)
+// Where scale x^2 reaches exp_limit.
+template <typename V>
+EXT_INLINE V gaussian_limit(double scale) {
+  return scale * scale == 1 ? by_precision<V>(13, 37) : by_precision<V>(18, 53);
+}
+
+// e^x = 2^k (1 + excess). Held so, it can take a factor even where it is not representable.
 template <typename V>
 struct ExpParts {
   V k;
   V excess;
+
+  EXT_INLINE V times(V factor) const { return ldexp(fma(factor, excess, factor), k); }
+
+  // Times factor * (1 + correction), where the correction is small and so is its rounding.
+  EXT_INLINE V times(V factor, V correction) const {
+    return ExpParts{k, fma(correction, excess, correction) + excess}.times(factor);
+  }
+};
+
+// leading * (1 + correction)
+template <typename V>
+struct Corrected {
+  V leading;
+  V correction;
+
+  EXT_INLINE V value() const { return fma(leading, correction, leading); }
+  EXT_INLINE V times(ExpParts<V> exponential) const {
+    return exponential.times(leading, correction);
+  }
 };
 
 // For |x| <= exp_limit.
 template <typename V>
+EXT_INLINE ExpParts<V> exp_parts(TwoPart<V> x) {
+  const auto [k, r] = reduce_by_ln2(x);
+  return {k, expm1_reduced(r.hi + r.lo)};
+}
+
+// For any x.
+template <typename V>
 EXT_INLINE ExpParts<V> exp_parts(V x) {
-  const auto [k, r] = reduce_by_ln2<V>({x, V(0)});
+  const auto [k, r] = reduce_by_ln2<V>({clamp(x, -exp_limit<V>(), exp_limit<V>()), V(0)});
   return {k, expm1_reduced(fma(k, -ln2_tail<V>(), r.hi))};
 }
 
-// factor * e^x, where e^x itself need not be representable.
 template <typename V>
-EXT_INLINE V scaled_exp(V factor, V x) {
-  const auto [k, excess] = exp_parts(clamp(x, -exp_limit<V>(), exp_limit<V>()));
-  return ldexp(fma(factor, excess, factor), k);
+EXT_INLINE V exp(V x) {
+  const auto [k, excess] = exp_parts(x);
+  return ldexp(V(1) + excess, k);
+}
+
+template <typename V>
+EXT_INLINE ExpParts<V> exp2_parts(V x) {
+  x = clamp(x, -exp_limit<V>(), exp_limit<V>());
+  const V k = round(x);
+  return {k, expm1_reduced((x - k) * V(std::numbers::ln2))};
+}
+
+// e^(scale x^2), with the rounding of the square carried along. |scale| is 1 or 1/2.
+template <typename V>
+EXT_INLINE ExpParts<V> exp_of_square(V x, double scale) {
+  const V size = at_most(abs(x), gaussian_limit<V>(scale));
+  return exp_parts(two_product(size * V(scale), size));
 }
 
 // Below -expm1_limit, e^x - 1 rounds to -1.
@@ -75,14 +120,29 @@ EXT_INLINE V expm1_negative(V x) {
   return fma(power, expm1_reduced(r.hi), power - V(1));
 }
 
-// factor * (2^k e^r - 1), with the factor applied before the last rounding. 2^k must be normal.
+// 2^k e^r - 1, as the part that is linear in r and the rest. 2^k must be normal.
 template <typename V>
-EXT_INLINE V scaled_expm1(TwoPart<element_t<V>> factor, Reduced<V> x) {
+EXT_INLINE TwoPart<V> expm1_parts(Reduced<V> x) {
   const auto [r, r_tail] = x.r;
   const V power = pow2(x.k);
-  const V linear = fma(power, r, power - V(1));
-  const V rest = power * fma(r * r, exp_remainder(r), fma(r_tail, r, r_tail));
+  const V curve = r * r * exp_remainder(r);
+  return {fma(power, r, power - V(1)), power * fma(r_tail, (V(1) + r) + curve, curve)};
+}
+
+// The same, with a factor applied before the last rounding.
+template <typename V>
+EXT_INLINE V scaled_expm1(TwoPart<element_t<V>> factor, Reduced<V> x) {
+  const auto [linear, rest] = expm1_parts(x);
   return fma(V(factor.hi), linear, fma(V(factor.hi), rest, V(factor.lo) * linear));
+}
+
+template <typename V>
+EXT_INLINE V expm1(V x) {
+  const auto [k, r] =
+      reduce_by_ln2<V>({clamp(x, -expm1_limit<V>(), by_precision<V>(90, 711)), V(0)});
+  const V kept = at_most(k, by_precision<V>(100, 1000));  // 2^k may overflow before the result
+  const auto [linear, rest] = expm1_parts<V>({kept, r});
+  return copysign((linear + rest) * pow2(k - kept), x);
 }
 
 }  // namespace ext::math

@@ -1,100 +1,163 @@
 #pragma once
 
-#include "math/exp.h"
-#include "ops/functor.h"
+#include "math/erf.h"
+#include "math/logistic.h"
+#include "ops/function.h"
 
 namespace ext::ops::activations {
 
-// scale * (x > 0 ? x : alpha * (e^(input_scale * x) - 1))
-struct EluParameters {
-  double alpha;
-  double scale;
-  double input_scale;
+using math::Logistic;
+using math::tamed;
 
-  double slope_below_zero() const { return alpha * scale * input_scale; }
-};
+// clang-format off
+EXT_FUNCTION(Sigmoid, Light, math::sigmoid(x), Logistic<V>(x).slope_times(V(1)));
+EXT_FUNCTION(Tanh, Light, math::tanh(x), Logistic<V>(x + x).slope_times(V(4)));
+EXT_FUNCTION(LogSigmoid, Light, at_most(x, V(0)) - math::softplus_excess(x), math::sigmoid(-x));
+// clang-format on
 
-// All three parameters are 1.
-template <Floating T>
-struct Elu : Pointwise<T, Cost::Light> {
+// x as the factor of a weight that tends to 0 on the left and to 1 on the right.
+template <typename V>
+EXT_INLINE V gated(V x) {
+  return at_least(x, -math::exp_limit<V>());
+}
+
+// x sigma(x)
+struct Silu {
+  static constexpr Cost cost = Cost::Light;
+
   template <typename V>
-  EXT_INLINE V operator()(V x) const {
-    return select(x < V(0), math::expm1_negative(x), x);
+  static EXT_INLINE V value(V x) {
+    return Logistic<V>(x).times(gated(x));
+  }
+
+  template <typename V>
+  static EXT_INLINE V slope(V x) {
+    const Logistic<V> sigma(x);
+    return sigma.times(fma(tamed(x), sigma.complement(), V(1)));
   }
 };
 
-// Each parameter would add a rounding, so they are carried in two parts.
-template <Floating T>
-struct ScaledElu : Pointwise<T, Cost::Light> {
-  using W = Wide<T>;
-  math::TwoPart<W> input_scale;
-  math::TwoPart<W> factor;
-  W scale;
-  W slope_below_zero;
-  W lowest;  // below it, the result has saturated or overflowed
+// x tanh(log(1 + e^x)). With d = e^-|x|, the tanh is 1 - deficit, times e^x below zero.
+struct Mish {
+  static constexpr Cost cost = Cost::Light;
 
-  explicit ScaledElu(EluParameters p)
-      : input_scale(math::split<W>({p.input_scale, 0})),
-        factor(math::split<W>(math::two_product(p.alpha, p.scale))),
-        scale(p.scale),
-        slope_below_zero(p.slope_below_zero()) {
-    const W limit = p.input_scale < 0 ? math::exp_limit<W>() : math::expm1_limit<W>();
-    lowest = at_least(-limit / abs(input_scale.hi), Limits<W>::lowest());
+  template <typename V>
+  struct Terms {
+    V d;
+    V denominator;
+    V deficit;
+
+    EXT_INLINE Terms(V x, V d)
+        : d(d),
+          denominator(select(x < V(0), fma(d, d + V(2), V(2)), fma(d + d, d + V(1), V(1)))),
+          deficit(select(x < V(0), fma(d, d, d), (d + d) * d) / denominator) {}
+  };
+
+  template <typename V>
+  static EXT_INLINE V value(V x) {
+    const Logistic<V> sigma(x);
+    const V deficit = Terms<V>(x, sigma.decay()).deficit;
+    return sigma.weighted(
+        gated(x), [&](V product) { return copysign(fma(-tamed(product), deficit, product), x); });
   }
+
+  template <typename V>
+  static EXT_INLINE V slope(V x) {
+    const Logistic<V> sigma(x);
+    const auto [d, denominator, deficit] = Terms<V>(x, sigma.decay());
+    const V rise = V(4) * (d + V(1)) * select(x < V(0), V(1), d * d) / (denominator * denominator);
+    return sigma.weighted(fma(tamed(x), rise, V(1) - deficit), [](V product) { return product; });
+  }
+};
+
+// x ndtr(x)
+struct Gelu {
+  static constexpr Cost cost = Cost::Light;
+
+  template <typename V>
+  static EXT_INLINE V value(V x) {
+    const V a = at_most(abs(x), math::gaussian_limit<V>(0.5));
+    const V tail = math::mills_parts(a, a).times(math::exp_of_square(a, -0.5));
+    return select(x < V(0), -tail, x - tail);
+  }
+
+  template <typename V>
+  static EXT_INLINE V slope(V x) {
+    const V a = at_most(abs(x), math::gaussian_limit<V>(0.5));
+    const V scaled = fma(a, V(-math::kOneOverSqrt2Pi), math::mills_parts(a, V(1)).value());
+    const V tail = math::exp_of_square(a, -0.5).times(scaled);
+    return select(x < V(0), tail, V(1) - tail);
+  }
+};
+
+// x (1 + tanh(t / 2)) / 2 = x sigma(t), for a cubic t.
+struct TanhGelu {
+  static constexpr Cost cost = Cost::Light;
+  static constexpr double kLinear = 4 * math::kOneOverSqrt2Pi;
+  static constexpr double kCubic = 0.044715 * kLinear;
+
+  // 13/8 is exact and most of the linear term, so t is rounded about once.
+  template <typename V>
+  static EXT_INLINE V cubic(V x) {
+    return fma(x, V(1.625), x * fma(x * x, V(kCubic), V(kLinear - 1.625)));
+  }
+
+  template <typename V>
+  static EXT_INLINE V value(V x) {
+    return Logistic<V>(cubic(tamed(x))).times(gated(x));
+  }
+
+  template <typename V>
+  static EXT_INLINE V slope(V x) {
+    x = tamed(x);
+    const Logistic<V> sigma(cubic(x));
+    return sigma.times(fma(x * fma(x * x, V(3 * kCubic), V(kLinear)), sigma.complement(), V(1)));
+  }
+};
+
+// log(1 + e^(beta x)) / beta, or x where beta x > threshold. beta is carried in two parts.
+template <Floating T>
+struct Softplus : Pointwise<T, Cost::Light> {
+  math::TwoPart<Wide<T>> beta;
+  math::TwoPart<Wide<T>> reciprocal;
+  Wide<T> threshold;
+
+  Softplus(double beta, double threshold)
+      : beta(math::split<Wide<T>>({beta, 0})),
+        reciprocal(math::split<Wide<T>>({1 / beta, fma(-beta, 1 / beta, 1.0) / beta})),
+        threshold(threshold) {}
 
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    const V bounded = at_least(x, V(lowest));
-    const auto t = math::two_product(bounded, input_scale);
-    // Where t is tiny it may have underflowed, and e^t - 1 = t.
-    const auto curved = x < V(0) && abs(t.hi) > by_precision<V>(0x1p-30, 0x1p-60);
-    const V slope = select(x < V(0), V(slope_below_zero), V(scale));
-    return select(curved, curve(math::reduce_by_ln2(t)), bounded * slope);
-  }
-
-  template <typename V>
-  EXT_INLINE V curve(math::Reduced<V> t) const {
-    if (input_scale.hi >= 0) {
-      return math::scaled_expm1(factor, t);
+    const V t = x * V(beta.hi);
+    const V ramp = select(t > V(0), x, V(0));
+    if (beta.hi == 1 && beta.lo == 0) {
+      return select(t > V(threshold), x, ramp + math::softplus_excess(x));
     }
-    // e^t may overflow where the result does not. Its excess powers of two go on last.
-    const V kept = at_most(t.k, V(Limits<V>::digits + 2));
-    return ldexp(math::scaled_expm1<V>(factor, {kept, t.r}), t.k - kept);
+    const V size = at_most(abs(x), math::exp_limit<V>() * V(abs(reciprocal.hi)));
+    const V decay =
+        math::exp_parts(math::two_product(-copysign(size, V(beta.hi)), beta)).times(V(1));
+    const V excess = math::log1p_of_fraction(decay);
+    const V smooth = fma(excess, V(reciprocal.hi), fma(excess, V(reciprocal.lo), ramp));
+    return select(t > V(threshold), x, smooth);
   }
 };
 
 template <Floating T>
-struct EluBackward : Pointwise<T, Cost::Light> {
-  Wide<T> scale;
-  Wide<T> input_scale;
-  Wide<T> slope_below_zero;
+struct SoftplusBackward : Pointwise<T, Cost::Light> {
+  Wide<T> beta;
+  Wide<T> threshold;
 
-  explicit EluBackward(EluParameters p)
-      : scale(p.scale), input_scale(p.input_scale), slope_below_zero(p.slope_below_zero()) {}
+  SoftplusBackward(double beta, double threshold) : beta(beta), threshold(threshold) {}
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    const V below_zero = math::scaled_exp(V(slope_below_zero), x * V(input_scale));
-    return grad * select(x > V(0), V(scale), below_zero);
+    const V t = x * V(beta);
+    return grad * select(t > V(threshold), V(1), math::sigmoid(t));
   }
 };
 
-// The derivative in terms of y = elu(x), for parameters that give y the sign of x.
-template <Floating T>
-struct EluBackwardFromResult : Pointwise<T, Cost::Copy> {
-  Wide<T> scale;
-  Wide<T> input_scale;
-  Wide<T> factor;
-
-  explicit EluBackwardFromResult(EluParameters p)
-      : scale(p.scale), input_scale(p.input_scale), factor(p.alpha * p.scale) {}
-
-  template <typename V>
-  EXT_INLINE V operator()(V grad, V y) const {
-    return grad * select(y > V(0), V(scale), V(input_scale) * (y + V(factor)));
-  }
-};
-
-using Kernels = KernelList<Elu, ScaledElu, EluBackward, EluBackwardFromResult>;
+using Kernels = KernelLists<UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
+                            KernelList<Softplus, SoftplusBackward>>;
 
 }  // namespace ext::ops::activations

@@ -2,7 +2,7 @@
 
 #include <ATen/ops/scalar_tensor.h>
 
-#include "call.h"
+#include "ops/rows.h"
 #include "ops/scalars.h"
 
 namespace ext::ops::clamping {
@@ -51,8 +51,8 @@ void check_result_fits(const Call& call, Span x, std::optional<Span> low,
 template <typename T>
 T saturate(const Scalar& value) {
   if constexpr (Floating<T>) {
-    return round_to<T>(is_integer(value) && sizeof(T) < 8 ? rounded_to_odd(exact_integer(value))
-                                                          : value.toDouble());
+    return round_to<T>(holds_integer(value) && sizeof(T) < 8 ? rounded_to_odd(exact_integer(value))
+                                                             : value.toDouble());
   } else {
     const Span dtype = span_of_dtype<T>();
     return static_cast<T>(std::clamp(exact_integer(value), dtype.least, dtype.most));
@@ -147,14 +147,28 @@ Tensor clamp_tensors(const Call& call, const Tensor&, const TensorBound& min,
   return has_min ? clamp_min_tensor(call) : clamp_max_tensor(call);
 }
 
-Tensor clamp_scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bound& min,
-                              const Bound& max) {
+// On integers, ATen truncates hardtanh's bounds rather than promote.
+Tensor hardtanh(const Call& call, const Tensor& self, const Scalar& min, const Scalar& max) {
+  const auto bound = [&](const Scalar& value) {
+    return self.is_floating_point() || holds_integer(value) ? value : Scalar(value.toLong());
+  };
+  return clamp_scalars(call, self, bound(min), bound(max));
+}
+
+Tensor hardtanh_derivative(const Partial& p) {
+  const auto& a = p.arguments;
+  return call_operator({"ext::hardtanh_backward", ""}, {p.vector, a[0], a[1], a[2]});
+}
+
+template <bool kStrict>
+Tensor scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bound& min,
+                        const Bound& max) {
   check_some_bound(call, min || max);
   return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
     const auto rounded = [](const Bound& b) {
       return b ? std::optional(saturate<T>(*b)) : std::nullopt;
     };
-    return run(call, ClampScalarBackward<T>(rounded(min), rounded(max)));
+    return run(call, ClampScalarBackward<T>(rounded(min), rounded(max), kStrict));
   });
 }
 
@@ -185,13 +199,10 @@ Tensor clamp_derivative(const Partial& p) {
 }
 
 // Linear in the gradient, and piecewise constant in the rest.
-Tensor clamp_backward_derivative(const Partial& p) {
-  if (p.argument != 0) {
-    return {};
-  }
-  auto arguments = p.arguments.vec();
-  arguments[0] = p.vector;
-  return call_operator({"ext::clamp_backward", arguments.size() == 4 ? "" : "Tensor"}, arguments);
+Derivative linear_in_gradient(c10::OperatorName backward) {
+  return [backward](const Partial& p) {
+    return p.argument == 0 ? with_gradient(backward, p) : Tensor();
+  };
 }
 
 Operator with_scalars(std::string schema, Body body, Derivative derivative) {
@@ -226,11 +237,21 @@ std::vector<Operator> rows() {
       with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor, lower),
       with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor, upper),
       backward_row("clamp_backward(Tensor grad_output, Tensor self, Scalar? min, Scalar? max)",
-                   typed<clamp_scalars_backward>, clamp_backward_derivative),
+                   typed<scalars_backward<kClampSplitsTies>>,
+                   linear_in_gradient({"ext::clamp_backward", ""})),
       backward_row(
           "clamp_backward.Tensor(Tensor grad_output, Tensor self, Tensor? min, Tensor? max, "
           "int argument)",
-          typed<clamp_tensors_backward>, clamp_backward_derivative, "Tensor_grad_input"),
+          typed<clamp_tensors_backward>, linear_in_gradient({"ext::clamp_backward", "Tensor"}),
+          "Tensor_grad_input"),
+      {.schema = "hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1)",
+       .body = typed<hardtanh>,
+       .promotion = Promotion::Self,
+       .derivative = hardtanh_derivative,
+       .has_inplace = true},
+      backward_row(
+          "hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
+          typed<scalars_backward<true>>, linear_in_gradient({"ext::hardtanh_backward", ""})),
   };
 }
 

@@ -75,30 +75,26 @@ struct ClampMax : Comparing<T> {
 // The derivatives follow the installed ATen at ties and NaNs.
 using compat::kClampSplitsTies;
 
-// Whether a is the greater, with a tie going to self where that is the convention.
-template <typename V>
-EXT_INLINE auto self_wins(V a, V b) {
-  if constexpr (kClampSplitsTies) {
-    return a > b;
-  } else {
-    return a >= b;
-  }
-}
-
 template <Floating T>
 struct ClampScalarBackward : Pointwise<T, Cost::Copy> {
   Wide<T> low;
   Wide<T> high;
   bool has_low;
   bool has_high;
+  bool strict;  // no gradient on a bound
 
-  ClampScalarBackward(std::optional<T> low, std::optional<T> high)
-      : low(low.value_or(0)), high(high.value_or(0)), has_low(low), has_high(high) {}
+  ClampScalarBackward(std::optional<T> low, std::optional<T> high, bool strict)
+      : low(low.value_or(0)),
+        high(high.value_or(0)),
+        has_low(low),
+        has_high(high),
+        strict(strict) {}
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    grad = has_low ? select(self_wins(x, V(low)), grad, V(0)) : grad;
-    return has_high ? select(self_wins(V(high), x), grad, V(0)) : grad;
+    const auto passed = [&](V a, V b) { return select(strict ? a > b : a >= b, grad, V(0)); };
+    grad = has_low ? passed(x, V(low)) : grad;
+    return has_high ? passed(V(high), x) : grad;
   }
 };
 

@@ -27,7 +27,7 @@ template <typename T>
 using Wide = std::conditional_t<Narrow<T>, float, T>;
 
 // The work per element, as the fewest elements that repay a thread.
-enum class Cost : int64_t { Copy = 32768, Light = 16384, Heavy = 4096 };
+enum class Cost : int64_t { Copy = 32768, Light = 16384, Heavy = 4096, Iterative = 512 };
 
 // `template <typename V> V operator()(V...)` takes one lane of Compute per input tensor.
 template <typename T, Cost kCost, typename Compute = Wide<T>>
@@ -60,5 +60,9 @@ constexpr int count_inputs() {
 // A family's header ends with the list of its functors, named Kernels.
 template <template <typename> class... Functors>
 struct KernelList {};
+
+// Or with several such lists.
+template <typename... Lists>
+struct KernelLists {};
 
 }  // namespace ext

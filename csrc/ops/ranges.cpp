@@ -3,7 +3,7 @@
 #include <ATen/ExpandUtils.h>
 #include <ATen/ops/empty.h>
 
-#include "call.h"
+#include "ops/rows.h"
 #include "ops/scalars.h"
 
 namespace ext::ops::ranges {
@@ -26,7 +26,7 @@ int64_t arange_length(const Call& call, const Scalar& start, const Scalar& end,
                 ": invalid size, possible overflow? There are too many steps from start to end");
     return static_cast<int64_t>(length);
   };
-  if (is_integer(start) && is_integer(end) && is_integer(step)) {
+  if (holds_integer(start) && holds_integer(end) && holds_integer(step)) {
     const WideInteger span = exact_integer(end) - exact_integer(start);
     const WideInteger stride = exact_integer(step);
     return checked(span, span / stride + (span % stride != 0));
@@ -36,7 +36,7 @@ int64_t arange_length(const Call& call, const Scalar& start, const Scalar& end,
 }
 
 math::MixedNumber mixed_number(const Scalar& value) {
-  if (is_integer(value)) {
+  if (holds_integer(value)) {
     return {static_cast<uint64_t>(exact_integer(value)), 0};
   }
   double whole = 0;
@@ -88,9 +88,9 @@ Scalar scalar_end(const Call& call, const char* name, const c10::IValue& argumen
   if (!argument.isTensor()) {
     return argument.toScalar();
   }
-  TORCH_CHECK(argument.toTensor().dim() == 0, call.name(),
-              ": linspace only supports 0-dimensional start and end tensors, but got ", name,
-              " with ", argument.toTensor().dim(), " dimension(s)");
+  TORCH_CHECK(argument.toTensor().dim() == 0, call.name(), ": ", call.overload.unqualified_name(),
+              " only supports 0-dimensional start and end tensors, but got ", name, " with ",
+              argument.toTensor().dim(), " dimension(s)");
   return argument.toTensor().item();
 }
 
@@ -106,7 +106,7 @@ auto checked_end(const Call& call, const char* name, const Scalar& value) {
   if constexpr (Integer<T>) {
     check_fits(abs(number.real()) < 0x1p65);
     const auto whole =
-        is_integer(value) ? exact_integer(value) : static_cast<WideInteger>(number.real());
+        holds_integer(value) ? exact_integer(value) : static_cast<WideInteger>(number.real());
     check_fits(fits<T>(whole));
     return static_cast<int64_t>(whole);
   } else {
@@ -197,43 +197,91 @@ Tensor linspace_derivative(const Partial& p) {
   return weights.unflatten(0, column).mul(p.vector.to(weights.device()));
 }
 
-Operator factory(const std::string& signature, Body body, Promotion promotion,
-                 std::string out_overload, Derivative derivative = nullptr) {
-  return {.schema = signature.substr(0, signature.size() - 1) +
-                    ", *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, "
-                    "bool? pin_memory=None)",
-          .body = body,
-          .promotion = promotion,
-          .derivative = derivative,
-          .out_overload = std::move(out_overload)};
+Tensor logspace(const Call& call, const c10::IValue& start, const c10::IValue& end, int64_t steps,
+                double base) {
+  check_steps(call, steps);
+  return dispatch<Logspace>(call, [&]<typename T>() {
+    // As in ATen, an integer dtype truncates the ends.
+    const auto exponent = [&](const char* name, const c10::IValue& argument) {
+      const double value = scalar_end(call, name, argument).toDouble();
+      return Integer<T> ? std::trunc(value) : value;
+    };
+    const double first = exponent("start", start);
+    const Logspace<T> functor(first, exponent("end", end), steps, base);
+    if constexpr (Integer<T>) {
+      // With a negative base, the largest terms of both signs, and any NaN, are next to the ends.
+      for (const int64_t i : {int64_t{0}, int64_t{1}, steps - 2, steps - 1}) {
+        const double term =
+            i < 0 || i >= steps ? 0 : functor.power(functor.exponents(static_cast<double>(i)));
+        TORCH_CHECK(abs(term) < 0x1p64 && fits<T>(static_cast<WideInteger>(term)), call.name(),
+                    ": the range holds ", term, ", which cannot be converted to type ", call.dtype,
+                    " without overflow");
+      }
+    }
+    return run(call, steps, functor);
+  });
 }
 
-Operator linspace_row(const std::string& signature, std::string out_overload,
-                      Body body = typed<linspace>) {
-  return factory(signature, body, Promotion::DefaultOrComplex, std::move(out_overload),
-                 linspace_derivative);
+Tensor power_of_base(const Call& call, const Tensor&, double base) {
+  return launch<PowerOfBase>(call, base);
+}
+
+Tensor power_slope(const Tensor& exponents, const c10::IValue& base) {
+  return call_operator({"ext::power_of_base", ""}, {exponents, base})
+      .mul(std::log(base.toDouble()));
+}
+
+Tensor power_derivative(const Partial& p) {
+  return power_slope(p.arguments[0].toTensor(), p.arguments[1]).mul(p.vector);
+}
+
+Tensor logspace_derivative(const Partial& p) {
+  const auto [start, end] = operands_of(p.arguments);
+  const c10::IValue& device = *(p.arguments.end() - 2);
+  const Tensor exponents = call_operator({"ext::linspace", "Tensor_Tensor"},
+                                         {start, end, p.arguments[2], at::kDouble, {}, device, {}});
+  return linspace_derivative(p).mul(power_slope(exponents, p.arguments[3]));
+}
+
+// The four overloads in which each end is a number or a tensor.
+Rows spacing_rows(const std::string& name, const std::string& parameters, Body body,
+                  Derivative derivative) {
+  Rows rows;
+  for (const auto& [start, end] : {std::pair{"Scalar", "Scalar"},
+                                   {"Tensor", "Tensor"},
+                                   {"Tensor", "Scalar"},
+                                   {"Scalar", "Tensor"}}) {
+    const std::string overload = rows.empty() ? "" : c10::str(start, "_", end);
+    rows.push_back(factory_row(c10::str(name, rows.empty() ? "" : ".", overload, "(", start,
+                                        " start, ", end, " end, int steps", parameters, ")"),
+                               body, Promotion::DefaultOrComplex,
+                               rows.empty() ? "out" : overload + "_out", derivative));
+  }
+  return rows;
 }
 
 }  // namespace
 
-std::vector<Operator> rows() {
+Rows rows() {
   install_kernels<Kernels>();
   using enum Promotion;
-  return {
-      factory("arange(Scalar end)", typed<arange_from_zero>, IntegerOrDefault, "out"),
-      factory("arange.start(Scalar start, Scalar end)", typed<arange_by_one>, IntegerOrDefault, ""),
-      factory("arange.start_step(Scalar start, Scalar end, Scalar step=1)", typed<arange>,
-              IntegerOrDefault, "start_out"),
-      linspace_row("linspace(Scalar start, Scalar end, int steps)", "out"),
-      linspace_row("linspace.Tensor_Tensor(Tensor start, Tensor end, int steps)",
-                   "Tensor_Tensor_out"),
-      linspace_row("linspace.Tensor_Scalar(Tensor start, Scalar end, int steps)",
-                   "Tensor_Scalar_out"),
-      linspace_row("linspace.Scalar_Tensor(Scalar start, Tensor end, int steps)",
-                   "Scalar_Tensor_out"),
-      linspace_row("batched_linspace(Tensor start, Tensor end, int steps)", "out",
-                   typed<batched_linspace>),
+  const Rows others = {
+      factory_row("arange(Scalar end)", typed<arange_from_zero>, IntegerOrDefault, "out"),
+      factory_row("arange.start(Scalar start, Scalar end)", typed<arange_by_one>, IntegerOrDefault,
+                  ""),
+      factory_row("arange.start_step(Scalar start, Scalar end, Scalar step=1)", typed<arange>,
+                  IntegerOrDefault, "start_out"),
+      // With these two, vmap batches linspace and logspace.
+      factory_row("batched_linspace(Tensor start, Tensor end, int steps)", typed<batched_linspace>,
+                  DefaultOrComplex, "out", linspace_derivative),
+      {.schema = "power_of_base(Tensor self, float base)",
+       .body = typed<power_of_base>,
+       .promotion = CommonFloat,
+       .derivative = power_derivative},
   };
+  return join(
+      {others, spacing_rows("linspace", "", typed<linspace>, linspace_derivative),
+       spacing_rows("logspace", ", float base=10.0", typed<logspace>, logspace_derivative)});
 }
 
 }  // namespace ext::ops::ranges

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/power.h"
 #include "math/progression.h"
 #include "ops/functor.h"
 
@@ -99,6 +100,41 @@ struct BatchedLinspace : Generator<T, Cost::Heavy, int64_t> {
   }
 };
 
-using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace, BatchedLinspace>;
+template <Real T>
+struct Logspace : Generator<T, Cost::Light, std::conditional_t<Integer<T>, int64_t, double>> {
+  math::Spacing exponents;
+  math::Power power;
+
+  Logspace(double start, double end, int64_t steps, double base)
+      : exponents(start, end, steps), power(base) {}
+
+  template <typename V>
+  EXT_INLINE auto operator()(V i) const {
+    if constexpr (Integer<T>) {
+      // A root such as 100^0.5 must not be truncated for lack of its last bit.
+      const double value = power(exponents(math::to_double(i)));
+      const bool whole = abs(value - round(value)) <= abs(value) * 0x1p-50;
+      return static_cast<T>(whole ? round(value) : value);
+    } else {
+      return power(exponents(i));
+    }
+  }
+};
+
+// What logspace applies to each exponent.
+template <Floating T>
+struct PowerOfBase : Pointwise<T, Cost::Light, double> {
+  math::Power power;
+
+  explicit PowerOfBase(double base) : power(base) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V t) const {
+    return power(t);
+  }
+};
+
+using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace, BatchedLinspace,
+                           Logspace, PowerOfBase>;
 
 }  // namespace ext::ops::ranges

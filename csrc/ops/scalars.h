@@ -10,7 +10,7 @@ namespace ext::ops {
 // Holds every integer that a Scalar can, and their differences.
 using WideInteger = __int128;
 
-inline bool is_integer(const c10::Scalar& value) {
+inline bool holds_integer(const c10::Scalar& value) {
   return value.isIntegral(/*includeBool=*/true);
 }
 

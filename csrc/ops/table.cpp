@@ -7,7 +7,13 @@ namespace ops {
 namespace activations { std::vector<Operator> rows(); }
 namespace bessel { std::vector<Operator> rows(); }
 namespace clamping { std::vector<Operator> rows(); }
+namespace elementary { std::vector<Operator> rows(); }
+namespace elus { std::vector<Operator> rows(); }
+namespace error_function { std::vector<Operator> rows(); }
+namespace gamma { std::vector<Operator> rows(); }
+namespace polynomials { std::vector<Operator> rows(); }
 namespace ranges { std::vector<Operator> rows(); }
+namespace windows { std::vector<Operator> rows(); }
 // clang-format on
 
 }  // namespace ops
@@ -16,7 +22,9 @@ const std::vector<Operator>& operator_table() {
   static const auto table = [] {
     using namespace ops;
     std::vector<Operator> all;
-    for (const auto family : {activations::rows, bessel::rows, clamping::rows, ranges::rows}) {
+    for (const auto family :
+         {activations::rows, bessel::rows, clamping::rows, elementary::rows, elus::rows,
+          error_function::rows, gamma::rows, polynomials::rows, ranges::rows, windows::rows}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     return all;

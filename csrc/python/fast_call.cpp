@@ -62,6 +62,9 @@ std::optional<IValue> convert(PyObject* object, const Parameter& parameter) {
   if (kind == TypeKind::BoolType && PyBool_Check(object)) {
     return object == Py_True;
   }
+  if (kind == TypeKind::StringType && PyUnicode_CheckExact(object)) {
+    return py::cast<std::string>(object);
+  }
   if (kind == TypeKind::ScalarTypeType && THPDtype_Check(object)) {
     return reinterpret_cast<THPDtype*>(object)->scalar_type;
   }

@@ -29,13 +29,15 @@ PYBIND11_MODULE(_C, m) {
       .value("SelfAndScalars", Promotion::SelfAndScalars)
       .value("Common", Promotion::Common)
       .value("CommonFloat", Promotion::CommonFloat)
+      .value("Operands", Promotion::Operands)
       .value("IntegerOrDefault", Promotion::IntegerOrDefault)
       .value("DefaultOrComplex", Promotion::DefaultOrComplex);
   m.def("overloads", [] {
     py::list table;
     for (const Overload& overload : overloads()) {
       table.append(py::make_tuple(overload.unqualified_name(), overload.schema.overload_name(),
-                                  overload.form, overload.row->promotion));
+                                  overload.form, overload.row->promotion,
+                                  overload.row->contiguous_on_cpu));
     }
     return table;
   });

@@ -1,5 +1,5 @@
 // The lane type of the instruction set being compiled, and its way to and from memory. Loads widen
-// a 16-bit float to the lane's precision; stores round once.
+// to the lane's precision; stores round once.
 #pragma once
 
 #include <array>
@@ -40,18 +40,29 @@ using Lanes = PackOf<T>;
 template <typename R>
 constexpr int width<Pack<R>> = Pack<R>::size();
 
+EXT_INLINE Lanes<double> widen(native::Register<float> first, native::Register<float> second) {
+  const auto [r0, r1] = native::widen(first);
+  const auto [r2, r3] = native::widen(second);
+  return {r0, r1, r2, r3};
+}
+
 template <typename V, typename T>
 EXT_INLINE V load(const T* source) {
   using R = decltype(V::r0);
+  using Stored = at::vec::Vectorized<T>;
   constexpr int n = R::size();
   if constexpr (sizeof(T) == sizeof(element_t<V>)) {
     return {R::loadu(source), R::loadu(source + n), R::loadu(source + 2 * n),
             R::loadu(source + 3 * n)};
-  } else {
-    using Stored = at::vec::Vectorized<T>;
+  } else if constexpr (is_single<V>) {
     const auto [r0, r1] = at::vec::convert_to_float(Stored::loadu(source));
     const auto [r2, r3] = at::vec::convert_to_float(Stored::loadu(source + 2 * n));
     return {r0, r1, r2, r3};
+  } else if constexpr (is_single<T>) {
+    return widen(Stored::loadu(source), Stored::loadu(source + 2 * n));
+  } else {
+    const auto [first, second] = at::vec::convert_to_float(Stored::loadu(source));
+    return widen(first, second);
   }
 }
 
@@ -70,7 +81,7 @@ EXT_INLINE void store(T* destination, V value) {
     native::round_to_float(value.r0, value.r1).store(destination);
     native::round_to_float(value.r2, value.r3).store(destination + 2 * n);
   } else {
-    const V odd = each([](const auto& r) { return native::round_to_odd(r); }, value);
+    const V odd = round_to_odd(value);
     at::vec::convert_from_float<T>(native::round_to_float(odd.r0, odd.r1),
                                    native::round_to_float(odd.r2, odd.r3))
         .store(destination);

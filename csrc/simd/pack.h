@@ -70,7 +70,8 @@ EXT_UNARY(operator!, ~x)
 EXT_UNARY(abs, native::abs(x))
 EXT_UNARY(sqrt, native::sqrt(x))
 EXT_UNARY(isnan, native::isnan(x))
-EXT_UNARY(shift_into_exponent, native::shift_into_exponent(x))
+EXT_UNARY(round, x.round())
+EXT_UNARY(floor, x.floor())
 EXT_BINARY(operator+, a + b)
 EXT_BINARY(operator-, a - b)
 EXT_BINARY(operator*, a * b)
@@ -96,6 +97,20 @@ EXT_TERNARY(select)
 #undef EXT_UNARY
 #undef EXT_BINARY
 #undef EXT_TERNARY
+
+template <typename R, typename Function>
+EXT_INLINE Pack<R> on_bits(Pack<R> pack, Function function) {
+  return each([&](const R& x) { return native::on_bits(x, function); }, pack);
+}
+
+#ifdef CPU_CAPABILITY_AVX512
+template <typename R>
+EXT_INLINE Decomposed<Pack<R>> decompose(Pack<R> x) {
+  const auto exponent = [](const R& r) { return native::exponent(r); };
+  const auto significand = each([](const R& r) { return native::significand(r); }, x);
+  return {each(exponent, x) - each(exponent, significand), significand};
+}
+#endif
 
 template <typename R>
 EXT_INLINE bool any(Pack<R> mask) {

@@ -63,6 +63,22 @@ EXT_INLINE Vectorized<double> ldexp(Register<double> x, Register<double> k) {
   return _mm512_scalef_pd(x, k);
 }
 
+EXT_INLINE Vectorized<float> exponent(Register<float> x) {
+  return _mm512_getexp_ps(x);
+}
+
+EXT_INLINE Vectorized<double> exponent(Register<double> x) {
+  return _mm512_getexp_pd(x);
+}
+
+EXT_INLINE Vectorized<float> significand(Register<float> x) {
+  return _mm512_getmant_ps(x, _MM_MANT_NORM_p75_1p5, _MM_MANT_SIGN_zero);
+}
+
+EXT_INLINE Vectorized<double> significand(Register<double> x) {
+  return _mm512_getmant_pd(x, _MM_MANT_NORM_p75_1p5, _MM_MANT_SIGN_zero);
+}
+
 #else
 
 template <typename T>
@@ -139,14 +155,20 @@ EXT_INLINE Vectorized<T> clamp(Register<T> x, Register<T> low, Register<T> high)
   return at::vec::clamp(x, low, high);
 }
 
-template <typename T>
-EXT_INLINE Vectorized<T> shift_into_exponent(Register<T> x) {
-  using Integer = at::vec::int_same_size_t<T>;
-  return at::vec::cast<T>(at::vec::cast<Integer>(x) << Vectorized<Integer>(Limits<T>::digits - 1));
+template <typename T, typename Function>
+EXT_INLINE Vectorized<T> on_bits(Register<T> x, Function function) {
+  return at::vec::cast<T>(function(at::vec::cast<at::vec::int_same_size_t<T>>(x)));
 }
 
-EXT_INLINE Vectorized<double> round_to_odd(Register<double> x) {
-  return at::vec::cast<double>(round_bits_to_odd(at::vec::cast<int64_t>(x)));
+EXT_INLINE std::pair<Vectorized<double>, Vectorized<double>> widen(Register<float> x) {
+#if defined(CPU_CAPABILITY_AVX512)
+  return {_mm512_cvtps_pd(_mm512_castps512_ps256(x)),
+          _mm512_cvtps_pd(_mm512_extractf32x8_ps(x, 1))};
+#elif defined(CPU_CAPABILITY_AVX2)
+  return {_mm256_cvtps_pd(_mm256_castps256_ps128(x)), _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1))};
+#else
+  return {vcvt_f64_f32(vget_low_f32(x)), vcvt_high_f64_f32(x)};
+#endif
 }
 
 EXT_INLINE Vectorized<float> round_to_float(Register<double> first, Register<double> second) {

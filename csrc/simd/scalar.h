@@ -21,6 +21,15 @@
 #define EXT_INLINE inline
 #endif
 
+// Before a loop whose body is too long to be worth unrolling.
+#if defined(__CUDA_ARCH__)
+#define EXT_KEEP_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define EXT_KEEP_LOOP
+#else
+#define EXT_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace ext::simd {
 
 template <typename T>
@@ -51,6 +60,16 @@ constexpr bool is_single = std::same_as<element_t<V>, float>;
 template <typename V>
 EXT_INLINE V by_precision(double for_float, double for_double) {
   return V(static_cast<element_t<V>>(is_single<V> ? for_float : for_double));
+}
+
+template <typename V>
+EXT_INLINE V infinity() {
+  return V(Limits<V>::infinity());
+}
+
+template <typename V>
+EXT_INLINE V nan() {
+  return V(Limits<V>::quiet_NaN());
 }
 
 template <std::floating_point T>
@@ -106,27 +125,38 @@ EXT_INLINE T clamp(T x, T low, T high) {
   return at_most(at_least(x, low), high);
 }
 
-// Moves the low bits of the significand into the exponent field.
+// To the nearest integer, and to even at a tie.
 template <std::floating_point T>
-EXT_INLINE T shift_into_exponent(T x) {
-  return std::bit_cast<T>(std::bit_cast<Bits<T>>(x) << (Limits<T>::digits - 1));
+EXT_INLINE T round(T x) {
+  return std::nearbyint(x);
 }
 
-// The 40 bits below a double's leading 13, which is two more than a 16-bit float keeps.
-constexpr int64_t kStickyBits = (int64_t{1} << 40) - 1;
+template <std::floating_point T>
+EXT_INLINE T floor(T x) {
+  return std::floor(x);
+}
 
-// Rounding to odd first makes the later roundings, to float and then to 16 bits, act as one
-// (Boldo and Melquiond, 2008).
-template <typename Integer>
-EXT_INLINE Integer round_bits_to_odd(Integer bits) {
-  return (bits | ((bits & Integer(kStickyBits)) + Integer(kStickyBits))) & Integer(~kStickyBits);
+// Applies a function of integers to the representation.
+template <std::floating_point T, typename Function>
+EXT_INLINE T on_bits(T x, Function function) {
+  return std::bit_cast<T>(function(std::bit_cast<Bits<T>>(x)));
+}
+
+// Keeps 13 bits of a double, two more than a 16-bit float has, and sets the last if any was lost.
+// The later roundings, to float and then to 16 bits, then act as one (Boldo and Melquiond, 2008).
+template <typename V>
+EXT_INLINE V round_to_odd(V x) {
+  return on_bits(x, []<typename Integer>(Integer bits) {
+    constexpr int64_t kLost = (int64_t{1} << 40) - 1;
+    return (bits | ((bits & Integer(kLost)) + Integer(kLost))) & Integer(~kLost);
+  });
 }
 
 // x as a T, rounded once.
 template <typename T, typename From>
 EXT_INLINE T round_to(From x) {
   if constexpr (Narrow<T> && std::same_as<From, double>) {
-    return static_cast<float>(std::bit_cast<double>(round_bits_to_odd(std::bit_cast<int64_t>(x))));
+    return static_cast<float>(round_to_odd(x));
   } else {
     return static_cast<T>(x);
   }

@@ -9,7 +9,12 @@ from mpmath import mpf
 from .remez import Target
 
 DIGITS = {"float": 24, "double": 53}
-MAX_DEGREE = 40
+MAX_DEGREE = 48
+
+
+def absolute(_: mpf) -> mpf:
+    """The weight of a correction that is added to 1."""
+    return mpf(1)
 
 
 @dataclass(frozen=True)
@@ -19,33 +24,42 @@ class Fit:
     """The function in words, with `x` as its argument. It becomes the comment."""
     function: Callable[[mpf], mpf]
     interval: tuple[float, float]
-    weight: Callable[[mpf], mpf]
-    """Turns an error of the polynomial into the relative error of the final result."""
+    weight: Callable[[mpf], mpf] | None = None
+    """Turns the polynomial's error into the final result's relative error. By default, its own."""
     tolerance: float = 0.25
     """The largest weighted error, in units of the rounding error u = 2^-digits."""
     center: float = 0.0
     """The polynomial is in x - center, which keeps a long one well conditioned."""
+    single_interval: tuple[float, float] | None = None
+    """A shorter interval, where float needs less."""
 
     def source(self) -> str:
         """A function template that picks its coefficients by precision."""
-        low, high = self.interval
-        target = Target(
-            lambda x: self.function(x + self.center),
-            lambda x: self.weight(x + self.center),
-            mpf(low) - self.center,
-            mpf(high) - self.center,
-        )
+        double = self._target(*self.interval)
+        single = self._target(*self.single_interval) if self.single_interval else double
+        span = "[{:.6g}, {:.6g}]".format(*self.interval)
+        if self.single_interval:
+            span += " (float: [{:.6g}, {:.6g}])".format(*self.single_interval)
         return f"""
-// {self.formula}, on [{low:.6g}, {high:.6g}].
+// {self.formula}, on {span}.
 template <typename V>
 EXT_INLINE V {self.name}(V x) {{
   if constexpr (is_single<V>) {{
-    {self._body(target, "float")}
+    {self._body(single, "float")}
   }} else {{
-    {self._body(target, "double")}
+    {self._body(double, "double")}
   }}
 }}
 """
+
+    def _target(self, low: float, high: float) -> Target:
+        function, weight = self.function, self.weight
+        return Target(
+            lambda x: function(x + self.center),
+            lambda x, value: 1 / value if weight is None else weight(x + self.center),
+            mpf(low) - self.center,
+            mpf(high) - self.center,
+        )
 
     def _body(self, target: Target, precision: str) -> str:
         digits = DIGITS[precision]
@@ -63,8 +77,10 @@ EXT_INLINE V {self.name}(V x) {{
         )
 
     def _shortest(self, target: Target, tolerance: mpf) -> list[mpf]:
-        for degree in range(1, MAX_DEGREE + 1):
+        degree = 2
+        while degree <= MAX_DEGREE:
             coefficients, error = target.minimax(degree)
             if error <= tolerance:
                 return coefficients
+            degree += max(1, int(mp.log10(error / tolerance) / 4))  # no term gains four digits
         raise ArithmeticError(f"{self.name} needs a degree above {MAX_DEGREE}")

@@ -6,7 +6,7 @@ from itertools import groupby
 import mpmath as mp
 from mpmath import mpf
 
-GRID_POINTS = 1500
+GRID_POINTS = 600
 MAX_EXCHANGES = 30
 
 
@@ -14,13 +14,13 @@ class Target:
     """A function and the weight of its error, sampled inside an interval."""
 
     def __init__(
-        self, function: Callable[[mpf], mpf], weight: Callable[[mpf], mpf], low: mpf, high: mpf
+        self, function: Callable[[mpf], mpf], weight: Callable[[mpf, mpf], mpf], low: mpf, high: mpf
     ) -> None:
         # Chebyshev nodes crowd where the error's extrema do, and avoid a 0/0 at either end.
         cosines = [mp.cospi(mpf(2 * i + 1) / (2 * GRID_POINTS)) for i in range(GRID_POINTS)]
         self.points = [(low + high) / 2 - (high - low) / 2 * c for c in cosines]
         self.values = [function(x) for x in self.points]
-        self.weights = [abs(weight(x)) for x in self.points]
+        self.weights = [abs(w) for w in map(weight, self.points, self.values)]
 
     def errors(self, coefficients: Sequence[mpf]) -> list[mpf]:
         """The weighted error at each grid point; the constant term comes first."""

@@ -19,10 +19,10 @@ def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
     return torch.tensor(value, dtype=wide, device=other.device)
 
 
-def unary(operator: Any, input: Tensor | Number, out: Tensor | None) -> Tensor:
+def unary(operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any) -> Tensor:
     if isinstance(input, NUMBERS):
         input = torch.tensor(input)
-    return operator(input) if out is None else operator(input, out=out)
+    return operator(input, *parameters) if out is None else operator(input, *parameters, out=out)
 
 
 def call_factory(
@@ -51,3 +51,20 @@ def call_factory(
             device = torch.empty(0).device
         result = factory(*args, dtype=dtype, layout=layout, device=device, pin_memory=pin_memory)
     return result.requires_grad_() if requires_grad else result
+
+
+def binary(
+    operator: Any, first: Tensor | Number, second: Tensor | Number, out: Tensor | None
+) -> Tensor:
+    """For an operator with overloads that take either argument as a number."""
+    if isinstance(first, NUMBERS) and isinstance(second, NUMBERS):
+        first = torch.tensor(first)
+    return operator(first, second) if out is None else operator(first, second, out=out)
+
+
+def binary_of_tensors(
+    operator: Any, first: Tensor | Number, second: Tensor | Number, out: Tensor | None
+) -> Tensor:
+    if isinstance(first, NUMBERS):
+        first = torch.tensor(first) if isinstance(second, NUMBERS) else as_tensor(first, second)
+    return binary(operator, first, as_tensor(second, first), out)

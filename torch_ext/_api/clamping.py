@@ -3,7 +3,7 @@ from torch import Tensor
 
 from torch_ext._api.arguments import Number, as_tensor
 
-__all__ = ["clamp", "clamp_", "clamp_max", "clamp_max_", "clamp_min", "clamp_min_"]
+__all__ = ["clamp", "clamp_", "clamp_max", "clamp_max_", "clamp_min", "clamp_min_", "clip"]
 
 ext = torch.ops.ext
 Bound = Tensor | Number
@@ -53,3 +53,6 @@ def clamp_max(input: Tensor, max: Bound, *, out: Tensor | None = None) -> Tensor
 def clamp_max_(input: Tensor, max: Bound) -> Tensor:
     """`clamp_max`, in place."""
     return ext.clamp_max_(input, max)
+
+
+clip = clamp

@@ -3,7 +3,7 @@ from torch import Tensor
 
 from torch_ext._api.arguments import Number, call_factory
 
-__all__ = ["arange", "linspace"]
+__all__ = ["arange", "kaiser_window", "linspace", "logspace"]
 
 ext = torch.ops.ext
 
@@ -53,3 +53,46 @@ def linspace(
     """
     args = (start, end, steps)
     return call_factory(ext.linspace, args, out, dtype, layout, device, requires_grad, pin_memory)
+
+
+def logspace(
+    start: float | Tensor,
+    end: float | Tensor,
+    steps: int,
+    base: float = 10.0,
+    *,
+    out: Tensor | None = None,
+    dtype: torch.dtype | None = None,
+    layout: torch.layout | None = None,
+    device: torch.types.Device = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """base ** linspace(start, end, steps), computed in double and rounded once.
+
+    float64 is within 2e-13, and whole powers are exact where they are representable.
+    """
+    args = (start, end, steps, base)
+    return call_factory(ext.logspace, args, out, dtype, layout, device, requires_grad, pin_memory)
+
+
+def kaiser_window(
+    window_length: int,
+    periodic: bool = True,
+    beta: float = 12.0,
+    *,
+    out: Tensor | None = None,
+    dtype: torch.dtype | None = None,
+    layout: torch.layout | None = None,
+    device: torch.types.Device = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """I0(beta sqrt(1 - r^2)) / I0(beta) for r from -1 to 1, which a periodic window leaves out.
+
+    Any beta. It is computed in double and rounded once; float64 is within 2e-13.
+    """
+    args = (window_length, periodic, beta)
+    return call_factory(
+        ext.kaiser_window, args, out, dtype, layout, device, requires_grad, pin_memory
+    )

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch._prims_common import compute_elementwise_output_strides
 from torch._prims_common.wrappers import _maybe_resize_out
 
-from torch_ext._table import OVERLOADS, Form, Overload, tensors_in
+from torch_ext._table import LIBRARY, OVERLOADS, Form, Overload, tensors_in
 
 
 def arange_bounds(args: Sequence[Any]) -> tuple[Any, Any, Any]:
@@ -53,7 +53,7 @@ def batched_linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
     return [steps, *torch.broadcast_shapes((), *(t.shape for t in tensors_in([start, end])))]
 
 
-def linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
+def linspace_shape(start: Any, end: Any, steps: int, *_: float) -> list[Any]:
     shape = batched_linspace_shape(start, end, steps)
     torch._check(
         len(shape) == 1, lambda: "linspace only supports 0-dimensional start and end tensors"
@@ -61,10 +61,17 @@ def linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
     return shape
 
 
+def window_shape(length: int, *_: Any) -> list[Any]:
+    torch._check(length >= 0, lambda: "window_length must be non-negative")
+    return [length]
+
+
 FACTORY_SHAPES: dict[str, Callable[..., list[Any]]] = {
     "arange": arange_shape,
     "batched_linspace": batched_linspace_shape,
+    "kaiser_window": window_shape,
     "linspace": linspace_shape,
+    "logspace": linspace_shape,
 }
 
 
@@ -81,20 +88,23 @@ def fake_factory(
     return torch.empty(shape, **options)
 
 
-def fake_pointwise(overload: Overload, *args: Any, **out: Tensor) -> Tensor:
+def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Tensor:
     dtype = overload.result_dtype(args)
     inputs = tensors_in(args)
-    device = next((t.device for t in inputs if t.device.type != "cpu"), inputs[0].device)
+    # A meta kernel sees a fake tensor as a meta one.
+    on_cpu = all(getattr(t, "fake_device", t.device).type != "cuda" for t in inputs)
     # Where inputs are cast beforehand, the layout follows the copies. CUDA casts as it reads.
-    if not (device.type == "cuda" and overload.casts):
+    if on_cpu or not overload.casts:
         inputs = [t.to(dtype) for t in inputs]
     inputs = list(torch.broadcast_tensors(*inputs))
     shape = inputs[0].shape
     strides = compute_elementwise_output_strides(*inputs)
     if overload.form == Form.Functional:
-        return torch.empty_strided(shape, strides, dtype=dtype, device=device)
+        if overload.contiguous_on_cpu and on_cpu:
+            return torch.empty(shape, dtype=dtype, device="meta")
+        return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 
-    (destination,) = out.values() or args[:1]
+    destination, *_ = tensors_in([*keywords.values(), *args])
     torch._check(
         torch.can_cast(dtype, destination.dtype) if overload.casts else dtype == destination.dtype,
         lambda: f"result type {dtype} can't be cast to the desired output type {destination.dtype}",
@@ -112,5 +122,7 @@ def fake_pointwise(overload: Overload, *args: Any, **out: Tensor) -> Tensor:
 
 def install() -> None:
     for overload in OVERLOADS:
-        rule = fake_factory if overload.is_factory else fake_pointwise
-        torch.library.register_fake(overload.op, partial(rule, overload))
+        if overload.is_factory:  # a fake kernel, unlike a meta one, chooses its result's device
+            torch.library.register_fake(overload.op, partial(fake_factory, overload), lib=LIBRARY)
+        else:
+            LIBRARY.impl(overload.op, partial(fake_pointwise, overload), "Meta")

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from torch_ext._table import OVERLOADS, Form, Overload
+from torch_ext._table import LIBRARY, OVERLOADS, Form, Overload
 
 Dims = Sequence[int | None]
 
@@ -34,7 +34,9 @@ def narrow(integers: Tensor, dtype: torch.dtype) -> Tensor:
     return torch.ops.ext.clamp_(torch.zeros_like(integers, dtype=dtype), integers, integers)
 
 
-def pointwise_rule(overload: Overload, info: Any, in_dims: Dims, *args: Any) -> tuple[Tensor, int]:
+def pointwise_rule(
+    overload: Overload, info: Any, in_dims: Dims, *args: Any, **keywords: Any
+) -> tuple[Tensor, int]:
     # A batch of 0-d tensors has a dimension, which would let it take part in type promotion.
     dtype = overload.result_dtype(samples(args, in_dims))
     aligned = align(args, in_dims)
@@ -45,26 +47,32 @@ def pointwise_rule(overload: Overload, info: Any, in_dims: Dims, *args: Any) -> 
     if overload.form == Form.Inplace:
         if in_dims[0] is None:
             raise RuntimeError(f"vmap: {overload.name} cannot write a batch into an unbatched self")
-        overload.op(*aligned)
+        overload.op(*aligned, **keywords)
         return args[0], in_dims[0]
-    result = overload.op(*aligned)
+    result = overload.op(*aligned, **keywords)
     return (result if result.dtype == dtype else narrow(result, dtype)), 0
 
 
 def linspace_rule(
     overload: Overload, info: Any, in_dims: Dims, *args: Any, **options: Any
 ) -> tuple[Tensor, int]:
-    if overload.name == "linspace" and any(
+    if overload.name != "batched_linspace" and any(
         isinstance(a, Tensor) and a.dim() for a in samples(args, in_dims)
     ):
-        raise RuntimeError("linspace only supports 0-dimensional start and end tensors")
-    *ends, steps = align(args, in_dims)
+        raise RuntimeError(f"{overload.name} only supports 0-dimensional start and end tensors")
+    start, end, steps, *base = overload.positional(align(args, in_dims), options)
     exact = {float: torch.float64, complex: torch.complex128}
     ends = [
         e if isinstance(e, Tensor) else torch.tensor(e, dtype=exact.get(type(e)), device="cpu")
-        for e in ends
+        for e in (start, end)
     ]
-    return torch.ops.ext.batched_linspace(*ends, steps, **options), 1
+    if not base:
+        return torch.ops.ext.batched_linspace(*ends, steps, **options), 1
+    dtype = overload.result_dtype(args, options.get("dtype"))
+    if not dtype.is_floating_point:
+        raise NotImplementedError(f"vmap: logspace can be batched for floating dtypes, not {dtype}")
+    exponents = torch.ops.ext.batched_linspace(*ends, steps, **options | {"dtype": torch.float64})
+    return torch.ops.ext.power_of_base(exponents, *base).to(dtype), 1
 
 
 def install() -> None:
@@ -72,4 +80,4 @@ def install() -> None:
         takes_tensors = any(a.type == torch.TensorType.get() for a in overload.op._schema.arguments)
         if takes_tensors and overload.form != Form.Out:  # as in ATen, out= cannot be batched
             rule = linspace_rule if overload.is_factory else pointwise_rule
-            torch.library.register_vmap(overload.op, partial(rule, overload))
+            torch.library.register_vmap(overload.op, partial(rule, overload), lib=LIBRARY)

@@ -9,35 +9,56 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from torch_ext._testing.spec import Spec
+from torch_ext._testing.spec import NARROW, Spec
 
 PRECISION_BITS = 160
+BESIDE_ZERO = mpf(2) ** -3000
 
 
-def ulp_error(actual: float, exact: Any, dtype: torch.dtype) -> float:
+def ulp_error(actual: float, exact: Any, dtype: torch.dtype, least_magnitude: float = 0) -> float:
     """An infinity counts as the next power of two, as does any exact value beyond that."""
     if math.isnan(actual) or mp.isnan(exact):
         return 0 if math.isnan(actual) and mp.isnan(exact) else math.inf
     info = torch.finfo(dtype)
     overflow = mp.ldexp(1, math.frexp(info.max)[1])
     got, wanted = (max(-overflow, min(mpf(value), overflow)) for value in (actual, exact))
-    magnitude = max(mpf(info.tiny), min(abs(wanted), mpf(info.max)))
+    magnitude = min(max(abs(wanted), mpf(least_magnitude), mpf(info.tiny)), mpf(info.max))
     return float(abs(got - wanted) / mp.ldexp(info.eps, mp.frexp(magnitude)[1] - 1))
 
 
+def allowances(spec: Spec, tensors: Sequence[Tensor], dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+    """For each element, the least magnitude to take a ULP at, and what to divide the error by."""
+    wide = [t.double() for t in tensors]
+    magnitude, divisor = wide[0].new_zeros(()), wide[0].new_ones(())
+    if spec.cancelling:
+        magnitude = spec.call(spec.cancelling, *wide).abs().nan_to_num(0, posinf=0)
+    if spec.allowance and dtype not in NARROW:
+        divisor = spec.call(spec.allowance, *wide).abs().nan_to_num(1).clamp(1, 1e4)
+    if dtype in spec.lowest:  # the bound is then the width of the envelope
+        beyond = (wide[-1] < spec.lowest[dtype]) & wide[-1].isfinite()
+        divisor = torch.where(
+            beyond, 4 / torch.finfo(dtype).eps / spec.bound(dtype), divisor
+        ).double()
+    return magnitude.expand(wide[0].shape), divisor.expand(wide[0].shape)
+
+
 def exact_errors(spec: Spec, tensors: Sequence[Tensor], result: Tensor) -> Tensor:
-    """Each element's error against mpmath, divided by the spec's allowance."""
+    """Each element's error against mpmath."""
     assert spec.exact is not None
+    magnitudes, divisors = allowances(spec, tensors, result.dtype)
     errors = []
     with mp.workprec(PRECISION_BITS):
-        for actual, *values in zip(result.tolist(), *(t.tolist() for t in tensors), strict=True):
-            arguments = spec.bind(*values)
+        rows = zip(*(t.tolist() for t in (result, magnitudes, *tensors)), strict=True)
+        for actual, magnitude, *values in rows:
             exact = mp.nan
             if not any(map(math.isnan, values)):
-                exact = spec.exact(*(mpf(a) if isinstance(a, float) else a for a in arguments))
-            error = ulp_error(actual, exact, result.dtype)
-            errors.append(error and error / min(spec.allowance(*arguments), 1e300))
-    return torch.tensor(errors, dtype=torch.float64)
+                values = [
+                    v or math.copysign(1, v) * BESIDE_ZERO * spec.pole_at_zero for v in values
+                ]
+                arguments = (mpf(a) if isinstance(a, float) else a for a in spec.bind(*values))
+                exact = spec.exact(*arguments, **spec.keywords)
+            errors.append(ulp_error(actual, exact, result.dtype, magnitude))
+    return torch.tensor(errors, dtype=torch.float64) / divisors
 
 
 def screened_errors(spec: Spec, x: Tensor, result: Tensor) -> Tensor:
@@ -47,9 +68,18 @@ def screened_errors(spec: Spec, x: Tensor, result: Tensor) -> Tensor:
     """
     info = torch.finfo(result.dtype)
     overflow = 2.0 ** math.frexp(info.max)[1]
-    wanted = spec.aten(*spec.bind(x.double())).clamp(-overflow, overflow)
-    got = result.double().clamp(-overflow, overflow)
-    exponent_bits = wanted.abs().clamp(info.tiny, info.max).view(torch.int64) & (0x7FF << 52)
-    errors = (got - wanted).abs() / (exponent_bits.view(torch.float64) * info.eps)
-    errors = errors.nan_to_num(nan=math.inf, posinf=math.inf)
-    return errors.masked_fill(got.isnan() & wanted.isnan(), 0).cpu()
+    wanted = spec.call(spec.reference or spec.builtin, x.double()).clamp_(-overflow, overflow)
+    errors = result.double().clamp_(-overflow, overflow).sub_(wanted).abs_()
+    magnitudes = wanted.abs()
+    if spec.cancelling or spec.allowance:
+        least, divisors = allowances(spec, [x], result.dtype)
+        magnitudes, errors = magnitudes.maximum(least), errors / divisors
+    exponent_bits = (
+        magnitudes.clamp_(info.tiny, info.max).view(torch.int64).bitwise_and_(0x7FF << 52)
+    )
+    errors = errors.div_(exponent_bits.view(torch.float64)).div_(info.eps)
+    if errors.sum().isnan():
+        errors = errors.nan_to_num_(math.inf, math.inf).masked_fill_(
+            result.isnan() & wanted.isnan(), 0
+        )
+    return errors

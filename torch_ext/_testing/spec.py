@@ -1,7 +1,7 @@
 """How to call an operator, and what it should return."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -11,6 +11,8 @@ NARROW = (torch.float16, torch.bfloat16)
 FLOATING = (torch.float32, torch.float64, *NARROW)
 INTEGER = (torch.int64, torch.int32, torch.int16, torch.int8, torch.uint8)
 COMPLEX = (torch.complex64, torch.complex128)
+
+EXP_EDGES = (0.3466, 1.0397, 17.33, 20, 37.43, 40, 87.34, 103.97, 174, 708.4, 745.13, 1416)
 
 
 def dtype_name(dtype: torch.dtype) -> str:
@@ -34,6 +36,10 @@ class Uniform:
         return torch.empty(shape, dtype=torch.float64).uniform_(low, self.high).to(device, dtype)
 
 
+AROUND_ZERO = Uniform(-5, 5)
+GRAD = Uniform(-1, 1)
+
+
 @dataclass(frozen=True)
 class Ends:
     """A factory's tensor argument."""
@@ -54,20 +60,34 @@ class Spec:
     exact: Callable[..., Any] | None = None
     """The function of these arguments in mpmath. Factories have their own tests."""
     slope: Callable[..., Any] | None = None
-    """The derivative of `exact` in its last tensor, for an operator that is not a derivative."""
-    ulp: float = 0
-    """The error bound in float32 and float64."""
+    """The derivative of `exact` in its last tensor."""
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    ulp: float = 4
+    """The error bound in float32, and in float64 unless `double_relative` is given."""
+    double_relative: float = 0
     narrow_ulp: float = 0.501
     """The error bound in float16 and bfloat16."""
-    allowance: Callable[..., float] = lambda *_: 1
-    """What the bound is multiplied by at these arguments."""
+    allowance: Callable[..., Tensor] | None = None
+    """The scaled argument t that is exponentiated. The bound is multiplied by max(1, |t|)."""
+    cancelling: Callable[..., Tensor] | None = None
+    """The envelope, or the terms that cancel. Where larger than the result, it sets the ULP."""
+    slope_cancelling: Callable[..., Tensor] | None = None
+    pole_at_zero: bool = False
+    """Whether the sign of a zero, which mpmath lacks, tells the side of a pole."""
+    lowest: Mapping[torch.dtype, float] = field(default_factory=dict)
+    """The finite input below which only the envelope is promised."""
     edges: tuple[float, ...] = ()
     """Where methods meet, or the result overflows or underflows."""
-    dtypes: tuple[torch.dtype, ...] = FLOATING
-    variant: str = ""
-    aten_operator: str = ""
+    reference: Callable[..., Tensor] | None = None
+    """A quick value in float64, where ATen's own is too inexact to screen float32 results."""
     composite: Callable[..., Tensor] | None = None
     """How ATen would compute it, where it has no twin."""
+    dtypes: tuple[torch.dtype, ...] = FLOATING
+    variant: str = ""
+    self_position: int = 0
+    """Where the functional form takes the tensor that the in-place form takes first."""
+    orders: int = 2
+    """How many times it is sure to be differentiable."""
 
     @property
     def name(self) -> str:
@@ -78,6 +98,10 @@ class Spec:
         return Length in self.arguments
 
     @property
+    def is_derivative(self) -> bool:
+        return self.operator.endswith("_backward")
+
+    @property
     def tensor_count(self) -> int:
         return sum(isinstance(argument, Uniform) for argument in self.arguments)
 
@@ -86,27 +110,40 @@ class Spec:
         return getattr(torch.ops.ext, self.operator)
 
     @property
-    def aten(self) -> Any:
-        """The twin under `torch.ops.aten`, or None."""
-        return getattr(torch.ops.aten, self.aten_operator or self.operator, None)
+    def inplace(self) -> Any:
+        """The in-place operator, if there is one and it takes these arguments."""
+        takes = isinstance(self.arguments[self.self_position], Uniform)
+        return getattr(torch.ops.ext, f"{self.operator}_", None) if takes else None
 
     @property
-    def inplace(self) -> Any:
-        return getattr(torch.ops.ext, f"{self.operator}_", None)
+    def aten(self) -> Any:
+        """The twin under `torch.ops.aten`, or None."""
+        special = getattr(torch.ops.aten, f"special_{self.operator}", None)
+        return getattr(torch.ops.aten, self.operator, special)
+
+    @property
+    def aten_has_out(self) -> bool:
+        overloads = self.aten.overloads() if self.aten else []
+        return any(self.out_argument in overload.lower() for overload in overloads)
 
     @property
     def builtin(self) -> Any:
         """ATen's fastest spelling: its Python binding, where it has one."""
-        name = self.aten_operator or self.operator
+        if self.aten is None:
+            return self.composite
         homes = (torch, torch._C._nn, torch._C._special)  # type: ignore[attr-defined]
-        return next(
-            (getattr(home, name) for home in homes if hasattr(home, name)),
-            self.aten or self.composite,
-        )
+        bindings = (getattr(home, self.aten.__name__, None) for home in homes)
+        return next(filter(None, bindings), self.aten)
 
     @property
     def out_argument(self) -> str:
-        return "grad_input" if self.operator.endswith("_backward") else "out"
+        return "grad_input" if self.is_derivative else "out"
+
+    def bound(self, dtype: torch.dtype) -> float:
+        if dtype in NARROW:
+            return min(self.ulp, self.narrow_ulp)
+        relative = dtype == torch.float64 and self.double_relative
+        return relative / torch.finfo(dtype).eps if relative else self.ulp
 
     def bind(self, *tensors: Any) -> list[Any]:
         """The arguments, with these in the places of the tensors or the length."""
@@ -114,6 +151,16 @@ class Spec:
         return [
             next(remaining) if isinstance(a, Uniform) or a is Length else a for a in self.arguments
         ]
+
+    def call(self, function: Callable[..., Any], *tensors: Any, **options: Any) -> Any:
+        args = self.bind(*tensors)
+        if function is self.inplace:
+            args = self.self_first(args)
+        return function(*args, **self.keywords, **options)
+
+    def self_first(self, args: Sequence[Any]) -> list[Any]:
+        rest = list(args)
+        return [rest.pop(self.self_position), *rest]
 
     def tensors(
         self, shape: tuple[int, ...], dtype: torch.dtype, device: str = "cpu"
@@ -124,12 +171,42 @@ class Spec:
         self, size: int, dtype: torch.dtype, device: str
     ) -> tuple[list[Any], dict[str, Any]]:
         """Positional and keyword arguments for a result of `size` elements."""
-        if self.is_factory:
-            args = [
-                torch.tensor(a.values, dtype=dtype.to_real(), device=device)
-                if isinstance(a, Ends)
-                else a
-                for a in self.bind(size)
-            ]
-            return args, {"dtype": dtype, "device": torch.device(device)}
-        return self.bind(*self.tensors((size,), dtype, device)), {}
+        if not self.is_factory:
+            return self.bind(*self.tensors((size,), dtype, device)), dict(self.keywords)
+        args = [
+            torch.tensor(a.values, dtype=dtype.to_real(), device=device)
+            if isinstance(a, Ends)
+            else a
+            for a in self.bind(size)
+        ]
+        return args, {"dtype": dtype, "device": torch.device(device)}
+
+
+def with_backward(*specs: Spec, suffix: str = "_backward") -> list[Spec]:
+    """Each spec, and one for its fused derivative, whose values are tested through autograd."""
+    return [
+        *specs,
+        *(Spec(s.operator + suffix, (GRAD, *s.arguments), dtypes=FLOATING[:1]) for s in specs),
+    ]
+
+
+def binary(spec: Spec, with_numbers: bool = True, selector: tuple[int, ...] = (1,)) -> list[Spec]:
+    """A function of two arguments with its bounds, its overloads on numbers, and its derivative.
+
+    `selector` ends the arguments of the backward operator.
+    """
+    spec = replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
+    first, second = spec.arguments
+    numbers = [
+        replace(
+            spec, arguments=(first.high / 2, second), dtypes=FLOATING[:2], variant="number_first"
+        ),
+        Spec(spec.operator, (first, second.high / 2), dtypes=FLOATING[:1], variant="number_second"),
+    ]
+    backward = Spec(
+        f"{spec.operator}_backward",
+        (GRAD, first, second, *selector),
+        dtypes=FLOATING[::2],
+        orders=1,
+    )
+    return [spec, backward, *(numbers if with_numbers else [])]

@@ -1,0 +1,73 @@
+// The modified Bessel functions of the second kind. Up to 1, K is log(x) times I plus a series in
+// x^2, and the two do not cancel. Above, K = e^-x (1 + C) 1.25 / sqrt(x) with a small correction C.
+#pragma once
+
+#include "math/bessel_i.h"
+#include "math/coefficients/bessel_k.h"
+#include "math/log.h"
+
+namespace ext::math {
+
+template <int kOrder, typename V>
+EXT_INLINE V bessel_k_series(V x) {
+  const V square = x * x;
+  const V logarithm = log(x);
+  if constexpr (kOrder == 0) {
+    const V regular = fma(-logarithm * square, i0_series_tail(square), k0_regular(square));
+    return select(x == V(0), infinity<V>(), regular - logarithm);
+  } else {
+    const V half_i1 = fma(square * V(0.5), i1_series_tail(square), V(0.5));
+    const V product = fma(square, fma(logarithm, half_i1, k1_regular(square)), V(1));
+    return select(x == V(0), infinity<V>(), product / x);
+  }
+}
+
+// e^x K(x), for x >= 1.
+template <int kOrder, typename V>
+EXT_INLINE Corrected<V> bessel_k_tail(V x) {
+  const V q = V(3) / (V(3) + x);
+  return {sqrt(V(100) / x) * V(0.125), kOrder == 0 ? k0_correction(q) : k1_correction(q)};
+}
+
+template <int kOrder, typename V>
+EXT_INLINE V bessel_k(V x) {
+  return branch(
+      x < V(1), [&] { return bessel_k_series<kOrder>(x); },
+      [&] { return bessel_k_tail<kOrder>(x).times(exp_parts(-x)); });
+}
+
+// e^x K(x)
+template <int kOrder, typename V>
+EXT_INLINE V scaled_bessel_k(V x) {
+  const auto series = [&] {
+    const V k = bessel_k_series<kOrder>(x);
+    return select(k == infinity<V>(), k, exp_parts(x).times(k));
+  };
+  return branch(x < V(1), series, [&] { return bessel_k_tail<kOrder>(x).value(); });
+}
+
+// -K0 - K1 / x
+template <typename V>
+EXT_INLINE V bessel_k1_slope(V x) {
+  return -bessel_k<0>(x) - bessel_k<1>(x) / abs(x);
+}
+
+// e^x (K0 - K1), which cancels for large x and has a fit of its own there.
+template <typename V>
+EXT_INLINE V scaled_bessel_k0_slope(V x) {
+  const auto series = [&] {
+    const V k1 = bessel_k_series<1>(x);
+    return select(x == V(0), -k1, (bessel_k_series<0>(x) - k1) * exp(x));
+  };
+  return branch(x < V(1), series,
+                [&] { return k0e_slope_ratio(V(3) / (V(3) + x)) * V(1.25) / sqrt(x) / x; });
+}
+
+// e^x (K1 - K0 - K1 / x)
+template <typename V>
+EXT_INLINE V scaled_bessel_k1_slope(V x) {
+  const V quotient = scaled_bessel_k<1>(x) / abs(x);
+  return select(quotient == infinity<V>(), -quotient, -scaled_bessel_k0_slope(x) - quotient);
+}
+
+}  // namespace ext::math

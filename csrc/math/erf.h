@@ -1,0 +1,101 @@
+// The error function and the normal distribution.
+//
+// Their tails are e^(-x^2) (1 + C) / (1 + c x), with a constant c that makes the correction C small
+// everywhere (the idea is Shepherd and Laframboise's, 1981). C is a polynomial in a bounded
+// variable, and being small it adds little rounding error.
+#pragma once
+
+#include "math/coefficients/erf.h"
+#include "math/exp.h"
+#include "math/log.h"
+
+namespace ext::math {
+
+constexpr double kTwoOverSqrtPi = 2 * std::numbers::inv_sqrtpi;
+constexpr double kOneOverSqrt2Pi = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+
+// erfcx(a) = e^(a^2) erfc(a), for a >= 0.
+template <typename V>
+EXT_INLINE Corrected<V> erfcx_parts(V a) {
+  return {V(0.5) / fma(a, V(0.875), V(0.5)), erfcx_correction(V(3) / (V(3) + a))};
+}
+
+// factor * e^(a^2 / 2) ndtr(-a), for a >= 0.
+template <typename V>
+EXT_INLINE Corrected<V> mills_parts(V a, V factor) {
+  return {factor / fma(a, V(2.5), V(2)), mills_correction(V(4) / (V(4) + a))};
+}
+
+template <typename V>
+EXT_INLINE V erf(V x) {
+  const V a = at_most(abs(x), by_precision<V>(4, 6));
+  return branch(
+      a < V(1), [&] { return fma(x, erf_series(x * x), x); },
+      [&] { return copysign(expm1_negative(log_erfc(a)), x); });
+}
+
+template <typename V>
+EXT_INLINE V erf_slope(V x) {
+  return exp_of_square(x, -1).times(V(kTwoOverSqrtPi));
+}
+
+template <typename V>
+EXT_INLINE V erfc(V x) {
+  const V tail = erfcx_parts(abs(x)).times(exp_of_square(x, -1));
+  return select(x < V(0), V(2) - tail, tail);
+}
+
+// erfcx(x) = 2 e^(x^2) - erfcx(-x)
+template <typename V>
+EXT_INLINE V erfcx(V x) {
+  const V positive = erfcx_parts(abs(x)).value();
+  return unless(x < V(0), [&] { return exp_of_square(x, 1).times(V(2)) - positive; }, positive);
+}
+
+// 2 x erfcx(x) - 2 / sqrt(pi) would cancel for large x, so this has a fit of its own.
+template <typename V>
+EXT_INLINE V erfcx_slope(V x) {
+  const V a = abs(x);
+  const V positive = erfcx_slope_ratio(V(3) / (V(3) + a)) / (V(1) + a) / (V(1) + a);
+  const auto reflected = [&] {
+    return exp_of_square(x, 1).times(V(4) * at_least(x, V(-100))) + positive;
+  };
+  return unless(x < V(0), reflected, positive);
+}
+
+template <typename V>
+EXT_INLINE V ndtr(V x) {
+  const V tail = mills_parts(abs(x), V(1)).times(exp_of_square(x, -0.5));
+  return select(x < V(0), tail, V(1) - tail);
+}
+
+template <typename V>
+EXT_INLINE V normal_density(V x) {
+  return exp_of_square(x, -0.5).times(V(kOneOverSqrt2Pi));
+}
+
+// One logarithm serves both sides: of the scaled tail below zero, and of 1 - tail above.
+template <typename V>
+EXT_INLINE V log_ndtr(V x) {
+  const auto scaled = mills_parts(at_most(abs(x), by_precision<V>(1e30, 1e300)), V(1));
+  const V tail = scaled.times(exp_of_square(x, -0.5));
+  const V body = V(1) - tail;
+  const auto negative = x < V(0);
+  const V logarithm = log_with_error(select(negative, scaled.value(), body),
+                                     select(negative, V(0), (V(1) - body) - tail));
+  return select(negative, fma(x * V(-0.5), x, logarithm), select(isnan(x), x, logarithm));
+}
+
+// The density over ndtr. Below zero their exponentials cancel exactly.
+template <typename V>
+EXT_INLINE V log_ndtr_slope(V x) {
+  const V a = abs(x);
+  const auto scaled = mills_parts(a, V(1));
+  const auto gaussian = exp_of_square(x, -0.5);
+  const V below =
+      fma(a, V(2.5 * kOneOverSqrt2Pi), V(2 * kOneOverSqrt2Pi)) / (V(1) + scaled.correction);
+  return select(x < V(0), below,
+                gaussian.times(V(kOneOverSqrt2Pi) / (V(1) - scaled.times(gaussian))));
+}
+
+}  // namespace ext::math

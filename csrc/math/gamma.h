@@ -1,0 +1,93 @@
+// The log-gamma function and its first two derivatives.
+//
+// From 4 on, each is Stirling's series. Below, its roots are factored out, and what remains is a
+// polynomial in a variable that moves the poles far away. Negative arguments are reflected.
+#pragma once
+
+#include "math/coefficients/gamma.h"
+#include "math/log.h"
+#include "math/sinc.h"
+#include "math/two_part.h"
+
+namespace ext::math {
+
+constexpr double kStirlingFrom = 4;
+constexpr double kHalfLog2Pi = 0.91893853320467274;
+
+// lgamma(x) - ((x - 1/2) log(x) - x + log(2 pi) / 2), for x >= 4.
+template <typename V>
+EXT_INLINE V stirling_error(V x) {
+  const V reciprocal = V(1) / x;
+  return reciprocal * stirling_remainder(reciprocal * reciprocal);
+}
+
+// For a finite x > -1/2 other than 0. Below 1/2, lgamma(x) = lgamma(x + 1) - log|x|.
+template <typename V>
+EXT_INLINE V lgamma_unreflected(V x) {
+  const auto shifted = x < V(0.5);
+  const auto large = x >= V(kStirlingFrom);
+  // One logarithm and one division serve whichever region a lane is in.
+  const V logarithm = log_plus(abs(x), select(large, V(-1), V(0)));
+  const V y = select(shifted, x, x - V(1));
+  const V s = select(large, V(1), y - V(0.5)) / select(large, x, y + V(2.5));
+  return branch(
+      large,
+      [&] {
+        return fma(x - V(0.5), logarithm, fma(s, stirling_remainder(s * s), V(kHalfLog2Pi - 0.5)));
+      },
+      [&] { return fma(fma(y, y, -y), lgamma_ratio(s), select(shifted, -logarithm, V(0))); });
+}
+
+// lgamma(1 + x) for x >= 0, without rounding the sum where x is small.
+template <typename V>
+EXT_INLINE V lgamma1p(V x) {
+  return branch(
+      x < V(0.5), [&] { return fma(x, x, -x) * lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
+      [&] { return lgamma_unreflected(V(1) + x); });
+}
+
+// gamma(x) gamma(-x) = -pi / (x sin(pi x))
+template <typename V>
+EXT_INLINE V lgamma(V x) {
+  const auto reflected = x <= V(-0.5);
+  const V direct = lgamma_unreflected(select(reflected, -x, x));
+  const V result = unless(
+      reflected, [&] { return -log(abs(x * sinpi_over_pi(x - round(x)))) - direct; }, direct);
+  const auto pole = (x <= V(0) && is_integer(x)) || x == infinity<V>();
+  return select(pole, infinity<V>(), result);
+}
+
+// digamma(1 - x) - digamma(x) = pi cot(pi x)
+template <typename V>
+EXT_INLINE V digamma(V x) {
+  constexpr TwoPart<double> kRoot = {1.4616321449683622, 9.5499954299656974e-17};
+  const auto root = split<element_t<V>>(kRoot);
+  const auto reflected = x < V(0);
+  const V a = select(reflected, V(1) - x, abs(x));
+  const V direct = branch(
+      a < V(kStirlingFrom),
+      [&] {
+        // Exact near the root, also where 1 - x is not.
+        const V distance = abs(x) - select(reflected, V(root.hi - 1), V(root.hi));
+        const V ratio = digamma_ratio((a - V(0.5)) / (a + V(2.5)));
+        return fma(distance, ratio, ratio * V(-root.lo)) / a;
+      },
+      [&] {
+        const V t = V(1) / a;
+        return fma(t, fma(t, digamma_remainder(t * t), V(-0.5)), log(a));
+      });
+  const auto negative = [&] { return select(is_integer(x), nan<V>(), direct - pi_cot_pi(x)); };
+  // The sign of a zero tells the side of the pole.
+  return select(x == V(0), copysign(direct, -x), unless(reflected, negative, direct));
+}
+
+// trigamma(x) + trigamma(1 - x) = (pi / sin(pi x))^2
+template <typename V>
+EXT_INLINE V trigamma(V x) {
+  const auto reflected = x < V(0);
+  const V a = select(reflected, V(1) - x, abs(x));
+  const V direct = (V(1) + trigamma_remainder(V(2) / (V(2) + a)) / a) / a;
+  return unless(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
+}
+
+}  // namespace ext::math

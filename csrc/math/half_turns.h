@@ -1,0 +1,56 @@
+// Angles in half turns, x / pi, where a whole number of them comes off exactly.
+#pragma once
+
+#include "math/coefficients/inverse_pi.h"
+#include "math/sinc.h"
+#include "math/two_part.h"
+
+namespace ext::math {
+
+template <typename V>
+EXT_INLINE V modulo_two(V x) {
+  return fma(round(x * V(0.5)), V(-2), x);
+}
+
+// x / pi modulo 2 for any finite x, digit by digit of 1 / pi (Payne and Hanek, 1983).
+template <typename V>
+EXT_INLINE TwoPart<V> huge_half_turns(V x) {
+  TwoPart<V> sum{V(0), V(0)};
+  const auto add = [&](V term) {
+    const auto [hi, lo] = two_sum(sum.hi, modulo_two(term));
+    sum = {modulo_two(hi), sum.lo + lo};
+  };
+  for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
+    x = x * V(Limits<V>::epsilon() / 2);
+    const auto [hi, lo] = two_product(x, V(digit));
+    add(hi);
+    add(lo);
+  });
+  return sum;
+}
+
+// x / pi modulo 2, for x >= 0. An infinite x gives some finite angle.
+template <typename V>
+EXT_INLINE TwoPart<V> half_turns(V x) {
+  const auto usual =
+      two_product(x, split<element_t<V>>({std::numbers::inv_pi, -1.9678676675182486e-17}));
+  const auto huge = x > by_precision<V>(0x1p19, 0x1p48);
+  if (!any(huge)) {
+    return usual;
+  }
+  const auto exact = huge_half_turns(at_most(x, V(Limits<V>::max())));
+  return {select(huge, exact.hi, usual.hi), select(huge, exact.lo, usual.lo)};
+}
+
+// amplitude (1 + correction) sin(pi (angle + shift)) / pi, where shift is a multiple of 1/4.
+template <typename V>
+EXT_INLINE V wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
+  const V n = round(angle.hi + (angle.lo + V(shift)));
+  const V r = ((angle.hi - n) + V(shift)) + angle.lo;
+  const V square = r * r;
+  const V bend = square * sinc_tail(square);
+  const V straight = amplitude * parity_sign(n) * r;
+  return fma(straight, fma(correction, bend, correction) + bend, straight);
+}
+
+}  // namespace ext::math

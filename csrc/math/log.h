@@ -1,0 +1,64 @@
+// The logarithm: log(x) = k ln(2) + log(1 + f) with f in [-1/4, 1/2), and a polynomial in f.
+#pragma once
+
+#include <numbers>
+
+#include "math/coefficients/log.h"
+
+namespace ext::math {
+
+template <typename V>
+EXT_INLINE V log1p_reduced(V f) {
+  return fma(f * f, log1p_remainder(f), f);
+}
+
+// log(x) + offset, for a positive, finite x. The offset goes in before the last rounding.
+template <typename V>
+EXT_INLINE V log_plus(V x, V offset) {
+  const auto [k, significand] = decompose(x);
+  return fma(k, V(std::numbers::ln2), offset) + log1p_reduced(significand - V(1));
+}
+
+// log(x + error), for a positive, finite x and what its rounding lost.
+template <typename V>
+EXT_INLINE V log_with_error(V x, V error) {
+  const auto [k, significand] = decompose(x);
+  const V f = fma(error, pow2(clamp(-k, V(-100), V(100))), significand - V(1));
+  return fma(k, V(std::numbers::ln2), log1p_reduced(f));
+}
+
+// `usual`, or the logarithm of an x that is not positive and finite.
+template <typename V>
+EXT_INLINE V with_log_limits(V x, V usual) {
+  return unless(
+      !(x > V(0) && x < infinity<V>()),
+      [&] { return select(x == V(0), -infinity<V>(), select(x > V(0), x, nan<V>())); }, usual);
+}
+
+template <typename V>
+EXT_INLINE V log(V x) {
+  const auto [k, significand] = decompose(x);
+  return with_log_limits(x, fma(k, V(std::numbers::ln2), log1p_reduced(significand - V(1))));
+}
+
+// For a finite x > -1.
+template <typename V>
+EXT_INLINE V log1p_finite(V x) {
+  const V sum = V(1) + x;
+  return log_with_error(sum, x - (sum - V(1)));
+}
+
+template <typename V>
+EXT_INLINE V log1p(V x) {
+  return with_log_limits(V(1) + x, copysign(log1p_finite(x), x));
+}
+
+// log(1 + x) for x in [0, 1], where k is 0 or 1 and f is exact.
+template <typename V>
+EXT_INLINE V log1p_of_fraction(V x) {
+  const auto halved = x >= V(0.5);
+  return select(halved, V(std::numbers::ln2), V(0)) +
+         log1p_reduced(select(halved, fma(x, V(0.5), V(-0.5)), x));
+}
+
+}  // namespace ext::math

@@ -1,0 +1,63 @@
+// Trigonometric functions of pi x, whose argument reduction is exact.
+#pragma once
+
+#include <numbers>
+
+#include "math/coefficients/sinc.h"
+
+namespace ext::math {
+
+// sin(pi r) / pi, for |r| <= 1/2.
+template <typename V>
+EXT_INLINE V sinpi_over_pi(V r) {
+  const V square = r * r;
+  return fma(r * square, sinc_tail(square), r);
+}
+
+// The r in [-1/2, 1/2] with sin(pi r) = sin(pi x).
+template <typename V>
+EXT_INLINE V fold_for_sine(V x) {
+  const V n = round(x);
+  return (x - n) * parity_sign(n);
+}
+
+// Numbers this large are even integers, which gives the limits at infinity too.
+template <typename V>
+EXT_INLINE V bounded_size(V x) {
+  return at_most(abs(x), V(0x1p60));
+}
+
+template <typename V>
+EXT_INLINE V sinc(V x) {
+  x = at_least(bounded_size(x), V(0x1p-60));
+  return sinpi_over_pi(fold_for_sine(x)) / x + V(0);  // the sum makes a zero positive
+}
+
+// (cos(pi x) - sinc(x)) / x, which cancels near zero.
+template <typename V>
+EXT_INLINE V sinc_slope(V x) {
+  return branch(
+      abs(x) < V(0.75), [&] { return x * sinc_slope_series(x * x); },
+      [&] {
+        const V size = bounded_size(x);
+        const V n = round(size);
+        const V cosine = V(std::numbers::pi) * sinpi_over_pi(V(0.5) - abs(size - n));
+        return (cosine - sinpi_over_pi(size - n) / size) * parity_sign(n) / x;
+      });
+}
+
+// pi cot(pi x)
+template <typename V>
+EXT_INLINE V pi_cot_pi(V x) {
+  const V r = x - round(x);
+  return fma(-r, r, V(0.25)) * cotangent_series(r * r) / r;
+}
+
+// (pi / sin(pi x))^2
+template <typename V>
+EXT_INLINE V pi_csc_pi_squared(V x) {
+  const V r = x - round(x);
+  return V(1) / r / r + cosecant_tail(r * r);
+}
+
+}  // namespace ext::math

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "math/erfinv.h"
+#include "ops/function.h"
+
+namespace ext::ops::error_function {
+
+EXT_FUNCTION(Erf, Light, math::erf(x), math::erf_slope(x));
+EXT_FUNCTION(Erfc, Light, math::erfc(x), -math::erf_slope(x));
+EXT_FUNCTION(Erfcx, Light, math::erfcx(x), math::erfcx_slope(x));
+EXT_FUNCTION(Erfinv, Light, math::erfinv(x), math::erfinv_slope(x));
+EXT_FUNCTION(Ndtr, Light, math::ndtr(x), math::normal_density(x));
+EXT_FUNCTION(Ndtri, Light, math::ndtri(x), math::ndtri_slope(x));
+EXT_FUNCTION(LogNdtr, Heavy, math::log_ndtr(x), math::log_ndtr_slope(x));
+
+using Kernels = UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr>;
+
+}  // namespace ext::ops::error_function

@@ -1,0 +1,77 @@
+"""The log-gamma function and its derivatives. The constants match math/gamma.h."""
+
+import mpmath as mp
+from mpmath import mpf
+
+from ..fit import Fit
+
+ROOT = mp.findroot(mp.digamma, 1.46)
+
+
+def unmapped(s: mpf) -> mpf:
+    """z, where s = (z - 3/2) / (z + 3/2). This spreads the poles of the negative axis far out."""
+    return 1.5 * (1 + s) / (1 - s)
+
+
+def lgamma_ratio(s: mpf) -> mpf:
+    z = unmapped(s)
+    return mp.loggamma(z) / ((z - 1) * (z - 2))
+
+
+def digamma_ratio(s: mpf) -> mpf:
+    z = unmapped(s) - 1
+    return (z * mp.digamma(z + 1) - 1) / (z - ROOT)
+
+
+def stirling(x: mpf) -> mpf:
+    z = 1 / mp.sqrt(x)
+    return z * (mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2)
+
+
+def digamma_stirling(x: mpf) -> mpf:
+    z = 1 / mp.sqrt(x)
+    return (mp.digamma(z) - mp.log(z) + 0.5 / z) / x
+
+
+def trigamma_ratio(q: mpf) -> mpf:
+    z = 2 / q - 2
+    return z * z * mp.psi(1, z) - z
+
+
+FITS = [
+    Fit(
+        "lgamma_ratio",
+        "lgamma(z) / ((z - 1) (z - 2)), where x = (z - 3/2) / (z + 3/2)",
+        lgamma_ratio,
+        (-0.5, 5 / 11),
+    ),
+    Fit(
+        "stirling_remainder",
+        "z (lgamma(z) - (z - 1/2) log(z) + z - log(2 pi) / 2), where x = 1 / z^2",
+        stirling,
+        (0, 1 / 16),
+        weight=lambda x: 1 / 4,
+        tolerance=0.5,
+    ),
+    Fit(
+        "digamma_ratio",
+        "z digamma(z) / (z - root), where x = (z - 1/2) / (z + 5/2)",
+        digamma_ratio,
+        (-0.2, 7 / 13),
+    ),
+    Fit(
+        "digamma_remainder",
+        "z^2 (digamma(z) - log(z) + 1 / (2 z)), where x = 1 / z^2",
+        digamma_stirling,
+        (0, 1 / 16),
+        weight=lambda x: x,
+    ),
+    Fit(
+        "trigamma_remainder",
+        "z^2 trigamma(z) - z, where x = 2 / (2 + z)",
+        trigamma_ratio,
+        (0, 1),
+        weight=lambda q: 1 / (2 / q - 1.5),
+        center=0.5,
+    ),
+]

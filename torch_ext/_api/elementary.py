@@ -1,0 +1,130 @@
+import torch
+from torch import Tensor
+
+from torch_ext._api.arguments import (
+    Number,
+    binary,
+    binary_of_tensors,
+    unary,
+)
+
+__all__ = [
+    "entr",
+    "exp",
+    "exp2",
+    "exp2_",
+    "exp_",
+    "expm1",
+    "expm1_",
+    "log",
+    "log1p",
+    "log1p_",
+    "log_",
+    "logaddexp",
+    "logit",
+    "logit_",
+    "sinc",
+    "sinc_",
+    "xlog1py",
+    "xlogy",
+    "xlogy_",
+]
+
+ext = torch.ops.ext
+
+
+def exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """e^x. All real x; 2 ULP."""
+    return unary(ext.exp, input, out)
+
+
+def exp_(input: Tensor) -> Tensor:
+    """`exp`, in place."""
+    return ext.exp_(input)
+
+
+def exp2(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """2^x. All real x; 4 ULP."""
+    return unary(ext.exp2, input, out)
+
+
+def exp2_(input: Tensor) -> Tensor:
+    """`exp2`, in place."""
+    return ext.exp2_(input)
+
+
+def expm1(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """e^x - 1. All real x; 2 ULP."""
+    return unary(ext.expm1, input, out)
+
+
+def expm1_(input: Tensor) -> Tensor:
+    """`expm1`, in place."""
+    return ext.expm1_(input)
+
+
+def log(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The natural logarithm. x >= 0; 2 ULP."""
+    return unary(ext.log, input, out)
+
+
+def log_(input: Tensor) -> Tensor:
+    """`log`, in place."""
+    return ext.log_(input)
+
+
+def log1p(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """log(1 + x). x >= -1; 2 ULP."""
+    return unary(ext.log1p, input, out)
+
+
+def log1p_(input: Tensor) -> Tensor:
+    """`log1p`, in place."""
+    return ext.log1p_(input)
+
+
+def sinc(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """sin(pi x) / (pi x). All real x; 4 ULP."""
+    return unary(ext.sinc, input, out)
+
+
+def sinc_(input: Tensor) -> Tensor:
+    """`sinc`, in place."""
+    return ext.sinc_(input)
+
+
+def entr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """-x log(x) for x >= 0, and -inf below; 4 ULP."""
+    return unary(ext.entr, input, out)
+
+
+def logit(input: Tensor | Number, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """log(p / (1 - p)), where p is first clamped to [eps, 1 - eps] if given. 0 <= p <= 1; 4 ULP."""
+    return unary(ext.logit, input, out, eps)
+
+
+def logit_(input: Tensor, eps: float | None = None) -> Tensor:
+    """`logit`, in place."""
+    return ext.logit_(input, eps)
+
+
+def logaddexp(
+    input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None
+) -> Tensor:
+    """log(e^a + e^b). All real a and b; 16 ULP in float32, 2e-13 in float64."""
+    return binary_of_tensors(ext.logaddexp, input, other, out)
+
+
+def xlogy(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """x log(y), and 0 where x = 0. y >= 0; 16 ULP in float32, 2e-13 in float64."""
+    return binary(ext.xlogy, input, other, out)
+
+
+def xlogy_(input: Tensor, other: Tensor | Number) -> Tensor:
+    """`xlogy`, in place."""
+    return ext.xlogy_(input, other)
+
+
+def xlog1py(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """x log(1 + y), and 0 where x = 0. y >= -1; 16 ULP in float32, 2e-13 in float64."""
+    return binary(ext.xlog1py, input, other, out)

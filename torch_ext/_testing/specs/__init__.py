@@ -1,0 +1,19 @@
+"""The table of operator specs, a module per family. Each generic test and benchmark runs over it.
+
+The exact values use mpmath, which torch depends on through SymPy.
+"""
+
+from torch_ext._testing.specs import (
+    activations,
+    bessel,
+    clamping,
+    elementary,
+    error_function,
+    gamma,
+    polynomials,
+    ranges,
+)
+
+FAMILIES = (clamping, ranges, activations, elementary, error_function, gamma, bessel, polynomials)
+SPECS = [spec for family in FAMILIES for spec in family.SPECS]
+SPEC_BY_NAME = {spec.name: spec for spec in SPECS}
