@@ -11,6 +11,7 @@ import torch_ext
 from benchmarks import report
 from benchmarks.cases import FORMS, IN_CACHE, PLAIN_FORMS, PRESETS, Case, grid
 from benchmarks.measure import measure
+from benchmarks.peers import PEERS
 from torch_ext._testing.machine import describe
 from torch_ext._testing.spec import dtype_name
 
@@ -27,6 +28,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--device", choices=("cpu", "cuda"), default="cpu")
     add("--threads", type=int, default=1, help="0 keeps torch's default")
     add("--rounds", type=int, default=15, help="turns that each contender gets")
+    add("--peers", nargs="+", choices=PEERS, default=[], help="time these too; install them first")
     add("--no-huge-pages", action="store_true")
     add("--json", type=Path)
     add("--plot", type=Path, help="an image file")
@@ -64,14 +66,14 @@ def main() -> None:
         torch_ext.set_huge_pages(False)
 
     results = [
-        measure(case, options.device, options.rounds)
+        measure(case, options.device, options.rounds, options.peers)
         for case in tqdm(cases, leave=False, disable=None)
     ]
 
     machine = describe() | {"threads": str(torch.get_num_threads())}
     machine["device"] = machine["CPU" if options.device == "cpu" else "GPU"]
     print(*(f"{key}: {value}" for key, value in machine.items()), "", sep="\n")
-    print(report.table(results))
+    print(report.table(results), "", report.summary(results), sep="\n")
     if options.json:
         report.write_json(options.json, machine, results)
     if options.plot:

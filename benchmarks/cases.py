@@ -61,6 +61,9 @@ def by_dtype(single: float, double: float, narrow: float) -> dict[torch.dtype, f
     return {torch.float32: single, torch.float64: double} | dict.fromkeys(NARROW, narrow)
 
 
+# One spec for each public operator.
+MAIN = [spec for spec in SPECS if not spec.variant and hasattr(torch_ext, spec.operator)]
+
 IN_CACHE_TARGETS = {
     "i0": by_dtype(30, 12, 30),
     "elu": by_dtype(5, 4, 4),
@@ -76,6 +79,20 @@ def targets() -> Iterator[Case]:
         for dtype, target in by_type.items():
             spec = SPEC_BY_NAME[name]
             yield Case(spec, dtype, IN_CACHE, target=target, through_torch_ops=name == "clamp")
+
+
+SPECIAL_TARGETS = {"zeta": 8, "igamma": 4, "kaiser_window": 20, "hardtanh": 1}
+# ATen takes under 2.5 ns an element for these.
+QUICK_IN_ATEN = {"sigmoid", "silu", "exp2"}
+
+
+def special() -> Iterator[Case]:
+    """All other operators, in cache."""
+    for spec, dtype in product(MAIN, FLOATING):
+        if spec.operator not in IN_CACHE_TARGETS and not spec.operator.startswith("clamp"):
+            target = SPECIAL_TARGETS.get(spec.name, 1.3 if spec.name in QUICK_IN_ATEN else 2)
+            target = 1 if (spec.name, dtype) == ("gelu", torch.float32) else target
+            yield Case(spec, dtype, IN_CACHE, target=None if dtype in NARROW else target)
 
 
 def small() -> Iterator[Case]:
@@ -114,22 +131,13 @@ def training() -> Iterator[Case]:
 
 def compiled() -> Iterator[Case]:
     """Each operator between two others under torch.compile, in cache and out of it."""
-    for name in (
-        "clamp",
-        "clamp.Tensor",
-        "clamp_min",
-        "clamp_max",
-        "arange",
-        "linspace",
-        "elu",
-        "i0",
-        "i1",
-    ):
-        spec = SPEC_BY_NAME[name]
+    for spec in (SPEC_BY_NAME["clamp.Tensor"], *MAIN):
+        name = spec.name
         yield Case(spec, torch.float32, IN_CACHE, "compiled", 10 if name == "i0" else 1)
         yield Case(spec, torch.float32, LARGE_BYTES // 4, "compiled")
 
 
 PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
-    preset.__name__: preset for preset in (targets, small, large, classic, training, compiled)
+    preset.__name__: preset
+    for preset in (targets, special, small, large, classic, training, compiled)
 }

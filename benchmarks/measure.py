@@ -1,6 +1,6 @@
 """Times one case."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from torch import Tensor
 
 import torch_ext
 from benchmarks.cases import Case
+from benchmarks.peers import PEERS, with_own_code
 from torch_ext._testing.spec import exact_overload
 from torch_ext._testing.timing import race
 
@@ -22,6 +23,8 @@ class Result:
     copy_us: float
     speedup: float
     target: float | None
+    peer_speedups: dict[str, float]
+    """Over each optional peer that has the operator."""
 
 
 def with_backward(function: Callable[..., Tensor], args: list[Any]) -> Callable[[], object]:
@@ -36,9 +39,7 @@ def in_a_chain(
     def chain(first: Any, *rest: Any) -> Tensor:
         return function(first * 2 if isinstance(first, Tensor) else first, *rest, **kwargs) + 1
 
-    # A code object of its own keeps each contender's guards and cache entries apart.
-    chain.__code__ = chain.__code__.replace()
-    return partial(torch.compile(chain, fullgraph=True, dynamic=False), *args)
+    return partial(torch.compile(with_own_code(chain), fullgraph=True, dynamic=False), *args)
 
 
 def or_widened(
@@ -85,16 +86,26 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     return {name: timed(function) for name, function in functions.items()} | {"copy": copy}
 
 
-def measure(case: Case, device: str, rounds: int) -> Result:
+def measure(case: Case, device: str, rounds: int, peers: Sequence[str] = ()) -> Result:
     synchronize = torch.get_device_module(device).synchronize
 
     def synchronized(call: Callable[[], object]) -> Callable[[], object]:
         return lambda: (call(), synchronize())
 
     calls = contenders(case, device)
+    others = {name: call for name in peers if (call := PEERS[name](case, device))}
+    calls |= others
     if case.synchronize_each_call:
         calls = {name: synchronized(call) for name, call in calls.items()}
     times = race(calls, rounds, finish=synchronize)
-    ours, aten, copy = (times.seconds(name) * 1e6 for name in calls)
+    ours, aten, copy = (times.seconds(name) * 1e6 for name in ("ours", "aten", "copy"))
     target = case.target if device == "cpu" else None
-    return Result(case.label, ours, aten, copy, times.speedup("ours", over="aten"), target)
+    return Result(
+        case.label,
+        ours,
+        aten,
+        copy,
+        times.speedup("ours", over="aten"),
+        target,
+        {name: times.speedup("ours", over=name) for name in others},
+    )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from statistics import geometric_mean
 
 from matplotlib.figure import Figure
 from tabulate import tabulate
@@ -17,9 +18,38 @@ def table(results: Sequence[Result]) -> str:
             return ""
         return f"{result.target:g}x {'met' if result.speedup >= result.target else 'MISSED'}"
 
-    rows = [(r.case, r.ours_us, r.aten_us, r.copy_us, r.speedup, verdict(r)) for r in results]
-    headers = ("case", "ours us", "ATen us", "copy us", "speedup", "target")
+    peers = sorted({name for result in results for name in result.peer_speedups})
+    rows = [
+        (
+            r.case,
+            r.ours_us,
+            r.aten_us,
+            r.copy_us,
+            r.speedup,
+            verdict(r),
+            *map(r.peer_speedups.get, peers),
+        )
+        for r in results
+    ]
+    headers = (
+        "case",
+        "ours us",
+        "ATen us",
+        "copy us",
+        "speedup",
+        "target",
+        *(f"over {p}" for p in peers),
+    )
     return str(tabulate(rows, headers, tablefmt="github", floatfmt=".2f"))
+
+
+def summary(results: Sequence[Result]) -> str:
+    over_aten = geometric_mean(r.speedup for r in results)
+    over_best = geometric_mean(min([r.speedup, *r.peer_speedups.values()]) for r in results)
+    with_peers = any(r.peer_speedups for r in results)
+    return (
+        f"geometric mean: {over_aten:.2f}x ATen" + f", {over_best:.2f}x the best peer" * with_peers
+    )
 
 
 def write_json(path: Path, machine: Mapping[str, str], results: Sequence[Result]) -> None:

@@ -52,7 +52,7 @@ def arguments_of(samples):
 def assert_agrees(compiled, function, samples):
     """In the results, and in what is written to the arguments."""
     ours, eager = arguments_of(samples), arguments_of(samples)
-    torch.testing.assert_close(compiled(ours), function(eager))
+    torch.testing.assert_close(compiled(ours), function(eager), equal_nan=True)
     written = [
         [t for t in torch.utils._pytree.tree_leaves(a) if torch.is_tensor(t)] for a in (ours, eager)
     ]
@@ -119,12 +119,17 @@ def test_meta_arange(args):
 @every_spec
 def test_inductor_with_changing_sizes_and_floats(spec, device):
     counter = CompileCounterWithBackend("inductor")
-    function = in_every_form(calls(spec, torch.float32, device))
+    first = calls(spec, torch.float32, device)
+    function = in_every_form(first)
     compiled = torch.compile(function, backend=counter, fullgraph=True, dynamic=True)
     for i in range(12):
-        # An `int` length, in ATen's schema as in ours, makes the compiler fix its value.
+        # The compiler fixes an argument that ATen's schema, and so ours, calls `int` or `float`.
         size = 20 if spec.is_factory and spec.operator != "arange" else 20 + i
-        arguments = [a + 0.01 * i if isinstance(a, float) else a for a in spec.arguments]
+        pairs = zip(spec.arguments, first[0].op._schema.arguments, strict=False)
+        arguments = [
+            a + 0.01 * i if isinstance(a, float) and "number" in str(declared.type) else a
+            for a, declared in pairs
+        ]
         samples = calls(replace(spec, arguments=tuple(arguments)), torch.float32, device, size)
         assert_agrees(compiled, function, samples)
     assert counter.frame_count <= 2

@@ -13,11 +13,13 @@ from torch_ext._testing.specs import SPEC_BY_NAME
 CHUNK = 1 << 16  # keeps the float64 temporaries in cache
 # An error this small, by the fast estimate, cannot be the worst.
 UNREMARKABLE = 0.5
+MAX_JUDGED = 3000
 
 
 def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
     """The largest error in ULP, by mpmath, and its input."""
     worst = (0.0, 0.0)
+    judged = 0
     for first in tqdm(range(-(2**31), 2**31, CHUNK * stride), spec.name, leave=False, disable=None):
         last = min(first + CHUNK * stride, 2**31)
         x = torch.arange(first, last, stride).int().view(torch.float32)
@@ -26,6 +28,8 @@ def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
         # mpmath judges the suspects, worst first, until none is left that could be a new worst.
         while estimates.max() > max(worst[0] + 1e-6, UNREMARKABLE):
             i = int(estimates.argmax())
+            if (judged := judged + 1) > MAX_JUDGED:
+                raise SystemExit(f"{spec.name}: the quick reference is too inexact near {x[i]:.9g}")
             error = exact_errors(spec, [x[i : i + 1]], result[i : i + 1]).item()
             worst = max(worst, (error, x[i].item()))
             estimates[i] = 0
@@ -33,9 +37,11 @@ def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    unary = [name for name, spec in SPEC_BY_NAME.items() if spec.tensor_count == 1]
+    unary = [name for name, spec in SPEC_BY_NAME.items() if spec.tensor_count == 1 and spec.slope]
     parser = argparse.ArgumentParser(prog="python -m tools.sweep", description=__doc__)
-    parser.add_argument("operators", nargs="+", choices=unary)
+    parser.add_argument(
+        "operators", nargs="+", choices=unary, metavar="operator", help=", ".join(unary)
+    )
     parser.add_argument("--stride", type=int, default=1, help="take only every n-th input")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     options = parser.parse_args()

@@ -17,10 +17,11 @@ EXT_INLINE V bessel_wave(V x, double ahead) {
   const V q = V(4) / (V(4) + x);
   const auto [hi, lo] = half_turns(x);
   const V amplitude = sqrt(V(400) / x) * V(0.125);  // 400 keeps the quotient normal
-  return kOrder == 0 ? wave(amplitude, modulus0_correction(q), {hi, lo + phase0_correction(q)},
-                            ahead - 0.25)
-                     : wave(amplitude, modulus1_correction(q), {hi, lo + phase1_correction(q)},
-                            ahead - 0.75);
+  // What the quotient and the root lost joins the correction.
+  const V lost = fma(-amplitude * at_most(x, V(Limits<V>::max())), amplitude, V(6.25)) * V(0.08);
+  const V modulus = (kOrder == 0 ? modulus0_correction(q) : modulus1_correction(q)) + lost;
+  const V phase = kOrder == 0 ? phase0_correction(q) : phase1_correction(q);
+  return wave(amplitude, modulus, {hi, lo + phase}, ahead - 0.25 - 0.5 * kOrder);
 }
 
 // J0(x) and 2 J1(x) / x

@@ -17,13 +17,26 @@ constexpr double kOneOverSqrt2Pi = std::numbers::inv_sqrtpi / std::numbers::sqrt
 // erfcx(a) = e^(a^2) erfc(a), for a >= 0.
 template <typename V>
 EXT_INLINE Corrected<V> erfcx_parts(V a) {
-  return {V(0.5) / fma(a, V(0.875), V(0.5)), erfcx_correction(V(3) / (V(3) + a))};
+  return {V(0.5) / fma(a, V(0.875), V(0.5)), erfcx_correction(bounded_ratio(a, 3))};
 }
 
 // factor * e^(a^2 / 2) ndtr(-a), for a >= 0.
 template <typename V>
 EXT_INLINE Corrected<V> mills_parts(V a, V factor) {
-  return {factor / fma(a, V(2.5), V(2)), mills_correction(V(4) / (V(4) + a))};
+  return {factor / fma(a, V(2.5), V(2)), mills_correction(bounded_ratio(a, 4))};
+}
+
+// Beyond it, the normal tail is zero even with a factor of |x|.
+template <typename V>
+EXT_INLINE V normal_limit() {
+  return by_precision<V>(14.6, 39);
+}
+
+// factor * ndtr(-a), for 0 <= a <= normal_limit. That range needs a shorter polynomial.
+template <typename V>
+EXT_INLINE V normal_tail(V a, V factor) {
+  const V correction = normal_tail_correction(a / (V(3.5) + a));
+  return exp_of_bounded_square(a, -0.5).times(factor / fma(a, V(2.5), V(2)), correction);
 }
 
 template <typename V>
@@ -65,7 +78,7 @@ EXT_INLINE V erfcx_slope(V x) {
 
 template <typename V>
 EXT_INLINE V ndtr(V x) {
-  const V tail = mills_parts(abs(x), V(1)).times(exp_of_square(x, -0.5));
+  const V tail = normal_tail(at_most(abs(x), normal_limit<V>()), V(1));
   return select(x < V(0), tail, V(1) - tail);
 }
 

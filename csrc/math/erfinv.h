@@ -7,26 +7,30 @@
 
 namespace ext::math {
 
-template <typename V, typename Central, typename Tail>
-EXT_INLINE V quantile(V z, V one_minus_z_squared, Central central, Tail tail) {
+// The result is near sqrt(spread * w) in the tails.
+template <typename V, typename Central>
+EXT_INLINE V quantile(V z, V one_minus_z_squared, double spread, Central central) {
   const V w = -log(one_minus_z_squared);
-  const auto far = [&] { return sqrt(w) * tail(V(1) / sqrt(sqrt(at_most(w, V(750))))); };
+  const auto far = [&] {
+    const V t = V(1) / sqrt(sqrt(at_most(w, V(750))));
+    const V correction =
+        unless(t < V(0.4055), [&] { return quantile_far_tail(t); }, quantile_tail(t));
+    const V leading = sqrt(w * V(spread));
+    return select(w == infinity<V>(), w, Corrected<V>{leading, correction}.value());
+  };
   return z * unless(w > V(6), far, central(w));
 }
 
 template <typename V>
 EXT_INLINE V erfinv(V x) {
-  return quantile(
-      x, fma(-x, x, V(1)), [](V w) { return erfinv_central(w); },
-      [](V y) { return erfinv_tail(at_least(y, V(0.405))); });
+  return quantile(x, fma(-x, x, V(1)), 1, [](V w) { return erfinv_central(w); });
 }
 
 template <typename V>
 EXT_INLINE V ndtri(V p) {
   const V four_p = V(4) * p;
-  return quantile(
-      fma(V(2), p, V(-1)), fma(-four_p, p, four_p), [](V w) { return ndtri_central(w); },
-      [](V y) { return unless(y < V(0.4055), [&] { return ndtri_far_tail(y); }, ndtri_tail(y)); });
+  return quantile(fma(V(2), p, V(-1)), fma(-four_p, p, four_p), 2,
+                  [](V w) { return ndtri_central(w); });
 }
 
 // e^(y^2) would magnify the error of y = erfinv(x). It equals erfcx(|y|) / (1 - |x|), which does

@@ -38,12 +38,6 @@ EXT_INLINE V exp_limit() {
   return by_precision<V>(174, 1416);
 }
 
-// Where scale x^2 reaches exp_limit.
-template <typename V>
-EXT_INLINE V gaussian_limit(double scale) {
-  return scale * scale == 1 ? by_precision<V>(13, 37) : by_precision<V>(18, 53);
-}
-
 // e^x = 2^k (1 + excess). Held so, it can take a factor even where it is not representable.
 template <typename V>
 struct ExpParts {
@@ -97,11 +91,21 @@ EXT_INLINE ExpParts<V> exp2_parts(V x) {
   return {k, expm1_reduced((x - k) * V(std::numbers::ln2))};
 }
 
-// e^(scale x^2), with the rounding of the square carried along. |scale| is 1 or 1/2.
+// e^(scale x^2), where |scale| is 1 or 1/2 and the exponent is within exp_limit. The square is
+// never rounded: k times a short ln(2) is exact, and comes off it in an FMA.
+template <typename V>
+EXT_INLINE ExpParts<V> exp_of_bounded_square(V x, double scale) {
+  constexpr double kHead = 0x1.62ep-1;
+  constexpr double kTail = 3.1946184945309415e-05;  // ln(2) - kHead
+  const V scaled = x * V(scale);
+  const V k = round_product(x * V(scale * std::numbers::log2e), x);
+  return {k, expm1_reduced(fma(k, V(-kTail), fma(scaled, x, k * V(-kHead))))};
+}
+
 template <typename V>
 EXT_INLINE ExpParts<V> exp_of_square(V x, double scale) {
-  const V size = at_most(abs(x), gaussian_limit<V>(scale));
-  return exp_parts(two_product(size * V(scale), size));
+  const V limit = scale * scale == 1 ? by_precision<V>(13, 37) : by_precision<V>(18, 53);
+  return exp_of_bounded_square(at_most(abs(x), limit), scale);
 }
 
 // Below -expm1_limit, e^x - 1 rounds to -1.

@@ -57,19 +57,19 @@ EXT_INLINE V lgamma(V x) {
   return select(pole, infinity<V>(), result);
 }
 
-// digamma(1 - x) - digamma(x) = pi cot(pi x)
+// digamma(x) = digamma(1 + x) - 1 / x = digamma(1 - x) - pi cot(pi x)
 template <typename V>
 EXT_INLINE V digamma(V x) {
   constexpr TwoPart<double> kRoot = {1.4616321449683622, 9.5499954299656974e-17};
   const auto root = split<element_t<V>>(kRoot);
-  const auto reflected = x < V(0);
-  const V a = select(reflected, V(1) - x, abs(x));
+  const auto raised = x < V(0.75);
+  const V a = select(raised, V(1) + abs(x), x);
   const V direct = branch(
       a < V(kStirlingFrom),
       [&] {
-        // Exact near the root, also where 1 - x is not.
-        const V distance = abs(x) - select(reflected, V(root.hi - 1), V(root.hi));
-        const V ratio = digamma_ratio((a - V(0.5)) / (a + V(2.5)));
+        // Exact near the root, also where a is not.
+        const V distance = abs(x) - select(raised, V(root.hi - 1), V(root.hi));
+        const V ratio = digamma_ratio((a - V(2)) / (a + V(4)));
         return fma(distance, ratio, ratio * V(-root.lo)) / a;
       },
       [&] {
@@ -77,8 +77,8 @@ EXT_INLINE V digamma(V x) {
         return fma(t, fma(t, digamma_remainder(t * t), V(-0.5)), log(a));
       });
   const auto negative = [&] { return select(is_integer(x), nan<V>(), direct - pi_cot_pi(x)); };
-  // The sign of a zero tells the side of the pole.
-  return select(x == V(0), copysign(direct, -x), unless(reflected, negative, direct));
+  const V positive = unless(raised, [&] { return direct - V(1) / x; }, direct);
+  return unless(x < V(0), negative, positive);
 }
 
 // trigamma(x) + trigamma(1 - x) = (pi / sin(pi x))^2
@@ -86,7 +86,7 @@ template <typename V>
 EXT_INLINE V trigamma(V x) {
   const auto reflected = x < V(0);
   const V a = select(reflected, V(1) - x, abs(x));
-  const V direct = (V(1) + trigamma_remainder(V(2) / (V(2) + a)) / a) / a;
+  const V direct = (V(1) + trigamma_remainder(bounded_ratio(a, 2)) / a) / a;
   return unless(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
 }
 

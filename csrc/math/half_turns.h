@@ -49,8 +49,9 @@ EXT_INLINE V wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
   const V r = ((angle.hi - n) + V(shift)) + angle.lo;
   const V square = r * r;
   const V bend = square * sinc_tail(square);
-  const V straight = amplitude * parity_sign(n) * r;
-  return fma(straight, fma(correction, bend, correction) + bend, straight);
+  const V signed_amplitude = amplitude * parity_sign(n);
+  return fma(signed_amplitude, r,
+             signed_amplitude * r * (fma(correction, bend, correction) + bend));
 }
 
 }  // namespace ext::math

@@ -30,4 +30,11 @@ EXT_INLINE V polynomial(V x, Coefficients... coefficients) {
   }
 }
 
+// x / (scale + x), which takes [0, inf] to [0, 1] for a polynomial, and keeps a small x's digits.
+template <typename V>
+EXT_INLINE V bounded_ratio(V x, double scale) {
+  x = at_most(x, V(0x1p100));
+  return x / (V(scale) + x);
+}
+
 }  // namespace ext::math

@@ -64,7 +64,7 @@ EXT_INLINE auto reflect_zeta(V s, V x, Positive positive) {
     const S value = positive(two_sum(part == 0 ? x : -x, offset));
     const V sign = part == 1 ? parity_sign(s) : -parity_sign(s);
     sum = part == 0 ? value : select(negative, fma(S(sign), value, sum), sum);
-    if (part == 1) {  // if the terms on both sides of zero overflow, the nearer side has the sign
+    if (part > 0) {  // where terms of both signs overflow, the one nearest zero has the sign
       const V lean = (whole + V(0.5)) - x;
       const V winner = select(lean == V(0), lean, copysign(infinity<V>(), lean));
       sum = select(negative && isnan(plain(sum)), S(winner), sum);

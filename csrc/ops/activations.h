@@ -76,14 +76,14 @@ struct Gelu {
 
   template <typename V>
   static EXT_INLINE V value(V x) {
-    const V a = at_most(abs(x), math::gaussian_limit<V>(0.5));
-    const V tail = math::mills_parts(a, a).times(math::exp_of_square(a, -0.5));
+    const V a = at_most(abs(x), math::normal_limit<V>());
+    const V tail = math::normal_tail(a, a);
     return select(x < V(0), -tail, x - tail);
   }
 
   template <typename V>
   static EXT_INLINE V slope(V x) {
-    const V a = at_most(abs(x), math::gaussian_limit<V>(0.5));
+    const V a = at_most(abs(x), math::normal_limit<V>());
     const V scaled = fma(a, V(-math::kOneOverSqrt2Pi), math::mills_parts(a, V(1)).value());
     const V tail = math::exp_of_square(a, -0.5).times(scaled);
     return select(x < V(0), tail, V(1) - tail);

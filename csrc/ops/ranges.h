@@ -92,11 +92,15 @@ template <typename T>
 struct BatchedLinspace : Generator<T, Cost::Heavy, int64_t> {
   const Linspace<T>* columns;  // on the result's device
   int64_t count;
+  double reciprocal;
 
-  BatchedLinspace(const Linspace<T>* columns, int64_t count) : columns(columns), count(count) {}
+  BatchedLinspace(const Linspace<T>* columns, int64_t count)
+      : columns(columns), count(count), reciprocal(1.0 / count) {}
 
   EXT_INLINE T operator()(int64_t i) const {
-    return round_to<T>(columns[i % count](static_cast<typename Linspace<T>::index_t>(i / count)));
+    // A quotient in double is exact enough, and several times quicker than one in integers.
+    const auto row = static_cast<int64_t>((static_cast<double>(i) + 0.5) * reciprocal);
+    return round_to<T>(columns[i - row * count](static_cast<typename Linspace<T>::index_t>(row)));
   }
 };
 

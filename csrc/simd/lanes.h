@@ -55,8 +55,8 @@ EXT_INLINE V load(const T* source) {
     return {R::loadu(source), R::loadu(source + n), R::loadu(source + 2 * n),
             R::loadu(source + 3 * n)};
   } else if constexpr (is_single<V>) {
-    const auto [r0, r1] = at::vec::convert_to_float(Stored::loadu(source));
-    const auto [r2, r3] = at::vec::convert_to_float(Stored::loadu(source + 2 * n));
+    const auto [r0, r1] = native::load_pair(source);
+    const auto [r2, r3] = native::load_pair(source + 2 * n);
     return {r0, r1, r2, r3};
   } else if constexpr (is_single<T>) {
     return widen(Stored::loadu(source), Stored::loadu(source + 2 * n));
@@ -75,8 +75,8 @@ EXT_INLINE void store(T* destination, V value) {
     value.r2.store(destination + 2 * n);
     value.r3.store(destination + 3 * n);
   } else if constexpr (is_single<V>) {
-    at::vec::convert_from_float<T>(value.r0, value.r1).store(destination);
-    at::vec::convert_from_float<T>(value.r2, value.r3).store(destination + 2 * n);
+    native::store_pair(destination, value.r0, value.r1);
+    native::store_pair(destination + 2 * n, value.r2, value.r3);
   } else if constexpr (is_single<T>) {
     native::round_to_float(value.r0, value.r1).store(destination);
     native::round_to_float(value.r2, value.r3).store(destination + 2 * n);

@@ -67,13 +67,18 @@ EXT_INLINE V {self.name}(V x) {{
         coefficients = self._shortest(target, self.tolerance * unit)
         with mp.workprec(digits):
             rounded = [+c for c in coefficients]
-        error = max(map(abs, target.errors(rounded))) / unit
         literal = "{:.8e}f" if precision == "float" else "{:.16e}"
+        error = target.worst_error(rounded) / unit
+        # Where the constant term's own rounding is much of the error, it is added in two parts.
+        head = ""
+        if (better := target.worst_error([coefficients[0], *rounded[1:]]) / unit) < error - 0.3:
+            head = f"V({literal.format(float(rounded[0]))}) + "
+            error, rounded[0] = better, coefficients[0] - rounded[0]
         literals = ", ".join(literal.format(float(c)) for c in rounded)
         argument = f"x - V({self.center!r})" if self.center else "x"
         return (
             f"// Degree {len(rounded) - 1}, error {float(error):.2f} u.\n"
-            f"return polynomial({argument}, {literals});"
+            f"return {head}polynomial({argument}, {literals});"
         )
 
     def _shortest(self, target: Target, tolerance: mpf) -> list[mpf]:

@@ -28,6 +28,9 @@ class Target:
         samples = zip(self.points, self.values, self.weights, strict=True)
         return [(mp.polyval(descending, x) - value) * weight for x, value, weight in samples]
 
+    def worst_error(self, coefficients: Sequence[mpf]) -> mpf:
+        return max(map(abs, self.errors(coefficients)))
+
     def minimax(self, degree: int) -> tuple[list[mpf], mpf]:
         """The best polynomial of this degree, and its largest weighted error."""
         count = degree + 2

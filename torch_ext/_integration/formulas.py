@@ -208,6 +208,15 @@ def elu_backward(
     return (grad * torch.where(x > 0, scale, below_zero)).to(dtype)
 
 
+def hardtanh(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
+    return clamp(dtype, x, low, high) if dtype.is_floating_point else NotImplemented
+
+
+def hardtanh_backward(dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, high: Any) -> Any:
+    x = x.to(dtype)
+    return torch.where((x > rounded(low, x)) & (x < rounded(high, x)), grad.to(dtype), 0)
+
+
 FORMULAS: dict[str, Callable[..., Any]] = {
     "arange": arange,
     "clamp": clamp,
@@ -216,5 +225,8 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "clamp_min": lambda dtype, x, low: clamp(dtype, x, low, None),
     "elu": elu,
     "elu_backward": elu_backward,
+    "hardtanh": hardtanh,
+    "hardtanh_backward": hardtanh_backward,
     "linspace": linspace,
+    "selu": lambda dtype, x: elu(dtype, x, 1.6732632423543772, 1.0507009873554805, 1),
 }

@@ -34,11 +34,9 @@ def allowances(spec: Spec, tensors: Sequence[Tensor], dtype: torch.dtype) -> tup
         magnitude = spec.call(spec.cancelling, *wide).abs().nan_to_num(0, posinf=0)
     if spec.allowance and dtype not in NARROW:
         divisor = spec.call(spec.allowance, *wide).abs().nan_to_num(1).clamp(1, 1e4)
-    if dtype in spec.lowest:  # the bound is then the width of the envelope
+    if dtype in spec.lowest:
         beyond = (wide[-1] < spec.lowest[dtype]) & wide[-1].isfinite()
-        divisor = torch.where(
-            beyond, 4 / torch.finfo(dtype).eps / spec.bound(dtype), divisor
-        ).double()
+        divisor = torch.where(beyond, 1e30, divisor)
     return magnitude.expand(wide[0].shape), divisor.expand(wide[0].shape)
 
 

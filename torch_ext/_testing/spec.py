@@ -75,7 +75,7 @@ class Spec:
     pole_at_zero: bool = False
     """Whether the sign of a zero, which mpmath lacks, tells the side of a pole."""
     lowest: Mapping[torch.dtype, float] = field(default_factory=dict)
-    """The finite input below which only the envelope is promised."""
+    """Below it a finite result is all that the generic tests ask for."""
     edges: tuple[float, ...] = ()
     """Where methods meet, or the result overflows or underflows."""
     reference: Callable[..., Tensor] | None = None

@@ -19,7 +19,7 @@ def lgamma_ratio(s: mpf) -> mpf:
 
 
 def digamma_ratio(s: mpf) -> mpf:
-    z = unmapped(s) - 1
+    z = (2 + 4 * s) / (1 - s)
     return (z * mp.digamma(z + 1) - 1) / (z - ROOT)
 
 
@@ -33,8 +33,8 @@ def digamma_stirling(x: mpf) -> mpf:
     return (mp.digamma(z) - mp.log(z) + 0.5 / z) / x
 
 
-def trigamma_ratio(q: mpf) -> mpf:
-    z = 2 / q - 2
+def trigamma_ratio(s: mpf) -> mpf:
+    z = 2 * s / (1 - s)
     return z * z * mp.psi(1, z) - z
 
 
@@ -55,9 +55,9 @@ FITS = [
     ),
     Fit(
         "digamma_ratio",
-        "z digamma(z) / (z - root), where x = (z - 1/2) / (z + 5/2)",
+        "z digamma(z) / (z - root), where x = (z - 2) / (z + 4)",
         digamma_ratio,
-        (-0.2, 7 / 13),
+        (-0.264, 0.25),
     ),
     Fit(
         "digamma_remainder",
@@ -68,10 +68,10 @@ FITS = [
     ),
     Fit(
         "trigamma_remainder",
-        "z^2 trigamma(z) - z, where x = 2 / (2 + z)",
+        "z^2 trigamma(z) - z, where x = z / (2 + z)",
         trigamma_ratio,
         (0, 1),
-        weight=lambda q: 1 / (2 / q - 1.5),
+        weight=lambda s: 1 / (2 * s / (1 - s) + 0.5),
         center=0.5,
     ),
 ]

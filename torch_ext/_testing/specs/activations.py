@@ -55,6 +55,9 @@ def softplus_spec(beta: float, threshold: float, variant: str = "") -> Spec:
         lambda x, beta, threshold: 1 if beta * x > threshold else sigmoid(beta * x),
         allowance=None if beta == 1 else lambda x, beta, _: beta * x,
         edges=(0.693, *EXP_EDGES) if beta == 1 else (),
+        reference=lambda x, beta, threshold: x.where(
+            beta * x > threshold, -torch.nn.functional.logsigmoid(-beta * x) / beta
+        ),
         variant=variant,
     )
 

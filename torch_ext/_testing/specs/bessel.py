@@ -1,3 +1,4 @@
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -115,12 +116,38 @@ def airy_envelope(x: Tensor, power: float = -0.25) -> Tensor:
     return (x.abs() ** power / torch.pi**0.5).where(x < -0.5, 0)
 
 
-def from_scipy(name: str, x: Tensor) -> Tensor:
-    """ATen's float64 has fewer correct digits than float32 here. This is for the sweep alone."""
+def wave_reference(kind: str, order: int, x: Tensor) -> Tensor:
+    """SciPy, whose phase is lost for a huge x, and from 100 on Hankel's expansion (DLMF 10.17)."""
     from scipy import special
 
-    result = getattr(special, name)(x.numpy())
-    return torch.from_numpy(result[0] if name == "airy" else result)
+    a, mu = x.abs(), 4 * order**2
+    t = a.reciprocal()
+    p = 1 - (mu - 1) * (mu - 9) / 128 * t * t
+    q = t * ((mu - 1) / 8 - (mu - 1) * (mu - 9) * (mu - 25) / 3072 * t * t)
+    far = torch.zeros_like(x)
+    if (a > 100).any():
+        shift = (2 * order + 1) * math.pi / 4 + (math.pi / 2 if kind == "y" else 0)
+        sin, cos = a.sin(), a.cos()
+        in_phase = cos * math.cos(shift) + sin * math.sin(shift)
+        quadrature = sin * math.cos(shift) - cos * math.sin(shift)
+        far = (2 / math.pi * t).sqrt() * (p * in_phase - q * quadrature)
+        far = far.where(x > 0, far * ((-1) ** order if kind == "j" else math.nan))
+    near = ~(a > 100)
+    far[near] = torch.from_numpy(getattr(special, f"{kind}{order}")(x[near].numpy()))
+    return far
+
+
+def airy_reference(x: Tensor) -> Tensor:
+    """SciPy, which is slow for a large |x|, and there two terms of DLMF 9.7.9."""
+    from scipy import special
+
+    zeta = 2 / 3 * x.clamp(-1e6, -1) ** 2 / x.clamp(-1e6, -1).neg().sqrt()
+    angle = zeta - math.pi / 4
+    wave = (1 - 385 / 10368 / zeta**2) * angle.cos() + 5 / 72 / zeta * angle.sin()
+    result = wave * airy_envelope(x)
+    near = ~(x.abs() > 64)
+    result[near] = torch.from_numpy(special.airy(x[near].numpy())[0])
+    return result
 
 
 def of_order(
@@ -142,7 +169,7 @@ def wave(kind: str, order: int) -> Spec:
         cancelling=envelope,
         slope_cancelling=envelope,
         edges=JY_EDGES,
-        reference=partial(from_scipy, f"{kind}{order}"),
+        reference=partial(wave_reference, kind, order),
     )
 
 
@@ -185,7 +212,7 @@ SPECS = [
             slope_cancelling=partial(airy_envelope, power=0.25),
             edges=(1.0188, 2, 2.3381, 25.3, 28.6, 40, 103.9, 107.5, 160, 99_990, 999_999_000),
             lowest={torch.float64: -1e9, **dict.fromkeys((torch.float32, *NARROW), -1e5)},
-            reference=partial(from_scipy, "airy"),
+            reference=airy_reference,
         ),
     ),
 ]

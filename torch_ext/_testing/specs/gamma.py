@@ -115,6 +115,15 @@ def multivariate(function: int, x: mpf, p: int) -> mpf:
     return constant + sum(term(x - mpf(j) / 2) for j in range(p))
 
 
+def polygamma_reference(n: int, x: Tensor) -> Tensor:
+    """For n = 1 or 2. ATen's reflection loses the digits of pi x."""
+    direct = torch.polygamma(n, x.where(x > 0, 1 - x))
+    angle = torch.pi * (x - x.round())
+    square = (torch.pi / angle.sin()) ** 2
+    reflected = square - direct if n == 1 else direct - 2 * torch.pi * square / angle.tan()
+    return direct.where(x > 0, reflected.where((angle != 0) | (n == 1), torch.nan))
+
+
 def polygamma_spec(n: int, variant: str = "") -> Spec:
     return Spec(
         "polygamma",
@@ -126,9 +135,7 @@ def polygamma_spec(n: int, variant: str = "") -> Spec:
         slope_cancelling=lambda n, x: reflected(n + 1, x),
         pole_at_zero=True,
         edges=EDGES,
-        reference=lambda n, x: (
-            x.new_tensor(n + 1.0).lgamma().exp() * (-1) ** (n + 1) * torch.special.zeta(n + 1, x)
-        ),
+        reference=polygamma_reference,
         variant=variant,
         self_position=1,
     )
@@ -171,6 +178,7 @@ SPECS = [
             partial(multivariate, -1),
             partial(multivariate, 0),
             slope_cancelling=lambda x, p: torch.ones_like(x),
+            reference=lambda x, p: torch.mvlgamma(x, p).where(x >= (p - 1) / 2, torch.nan),
             edges=EDGES,
         ),
     ),

@@ -1,0 +1,36 @@
+import pytest
+import torch
+
+from tests.support import assert_same_bits, ext
+from torch_ext._testing.spec import FLOATING
+from torch_ext._testing.specs.bessel import airy_envelope
+
+
+@pytest.mark.parametrize("dtype", FLOATING[:2])
+def test_airy_stays_within_its_envelope_past_its_limit(dtype, device):
+    exponents = torch.linspace(5, 38 if dtype == torch.float32 else 308, 5000, dtype=torch.float64)
+    x = -(10**exponents).to(device, dtype)
+    assert (ext.airy_ai(x).abs() <= airy_envelope(x.double()) * (1 + 1e-6)).all()
+
+
+@pytest.mark.parametrize("dtype", FLOATING)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "i1",
+        "i1e",
+        "bessel_j1",
+        "erf",
+        "erfinv",
+        "tanh",
+        "expm1",
+        "log1p",
+        "silu",
+        "mish",
+        "gelu",
+        "selu",
+    ],
+)
+def test_the_sign_of_zero_is_kept(name, dtype, device):
+    zeros = torch.tensor([0.0, -0.0], dtype=dtype, device=device)
+    assert_same_bits(getattr(ext, name)(zeros), zeros)
