@@ -60,7 +60,7 @@ def zeta(s: mpf, x: mpf) -> mpf:
         return zeta(s, x - whole) + (-1) ** s * (zeta(s, whole + 1 - x) - zeta(s, 1 - x))
     if mp.isinf(x):
         return 0
-    count = max(0, int(40 + min(s, 400) - x))
+    count = 0 if x > 40 + 4 * s else 60 + max(0, int(min(s, 100) - x))
     far = x + count
     tail = far / (s - 1) + 0.5
     rising = s / far
