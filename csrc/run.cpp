@@ -62,11 +62,11 @@ Tensor run_plain(const Call& call, const CpuKernel& kernel, const void* functor)
 at::TensorIterator make_iterator(const Call& call) {
   const bool casts = call.overload.row->casts();
   at::TensorIteratorConfig config;
-  const bool contiguous = call.overload.row->contiguous_on_cpu && call.device.is_cpu();
-  config
-      .add_owned_output(contiguous && !call.destination.defined()
-                            ? Tensor(at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype))
-                            : call.destination)
+  Tensor output = call.destination;
+  if (!output.defined() && call.overload.row->contiguous_on_cpu && call.device.is_cpu()) {
+    output = at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype);
+  }
+  config.add_owned_output(output)
       .promote_inputs_to_common_dtype(casts)
       .promote_integer_inputs_to_float(casts && c10::isFloatingType(call.dtype))
       .cast_common_dtype_to_outputs(casts)
@@ -74,7 +74,7 @@ at::TensorIterator make_iterator(const Call& call) {
   for (const Tensor& input : call.inputs) {
     if (input.dim() == 0 && input.is_cpu() && !call.device.is_cpu()) {
       config.add_owned_const_input(
-          at::scalar_tensor(input.item(), input.options().device(call.device)));
+          at::scalar_tensor(input.item(), at::device(call.device).dtype(call.dtype)));
     } else if (!casts && input.scalar_type() != call.dtype) {
       config.add_owned_const_input(input.to(call.dtype));
     } else {
@@ -102,6 +102,7 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
     check_destination_dtype(call.overload, call.dtype, call.destination.scalar_type());
   }
   at::TensorIterator iter = make_iterator(call);
+  TORCH_INTERNAL_ASSERT(iter.common_dtype() == call.dtype);
   if (fresh) {
     prepare_fresh_output(iter.output());
   }
@@ -116,10 +117,10 @@ Tensor computed_in(ScalarType wide, const Call& call, c10::function_ref<Tensor(c
   call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
   Call widened = call;
   widened.dtype = wide;
-  // An iterator over the given operands supplies ATen's checks and the result's layout.
   if (call.destination.defined()) {
     check_destination_dtype(call.overload, call.dtype, call.destination.scalar_type());
   }
+  // An iterator over the given operands supplies ATen's checks and the result's layout.
   const at::TensorIterator iter = make_iterator(call);
   widened.destination = call.destination.defined() ? call.destination : iter.output();
   for (Tensor& input : widened.inputs) {
@@ -134,8 +135,8 @@ Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub
   if (!output.defined()) {
     output = at::empty(shape, call.factory_options());
     prepare_fresh_output(output);
-  } else if (output.numel() != c10::multiply_integers(
-                                   shape)) {  // with the right count, any shape is kept, as in ATen
+  } else if (output.numel() != c10::multiply_integers(shape)) {
+    // With the right number of elements, any shape is kept, as in ATen.
     at::native::resize_output(output, shape);
   }
 

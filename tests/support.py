@@ -102,11 +102,6 @@ def assert_same_bits(actual, expected):
     torch.testing.assert_close(bits(actual), bits(expected), rtol=0, atol=0)
 
 
-def random_bits(count, dtype):
-    """Numbers of every magnitude, subnormal and non-finite ones too."""
-    return torch.randint(0, 256, (count * dtype.itemsize,), dtype=torch.uint8).view(dtype)
-
-
 def every_value(dtype):
     return torch.arange(-(2**15), 2**15, dtype=torch.int16).view(dtype)
 

@@ -7,10 +7,11 @@ from functools import partial
 import pytest
 import torch
 
-from tests.bounds import assert_within_bound, hard_inputs
+from tests.bounds import assert_within_bound
 from tests.derivatives import RELATIVE_BOUNDS, assert_derivative
 from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
-from torch_ext._testing.accuracy import screened_errors, ulp_error
+from torch_ext._testing.accuracy import quick_reference, screened_errors, ulp_error
+from torch_ext._testing.inputs import hard_inputs
 from torch_ext._testing.spec import FLOATING, NARROW
 from torch_ext._testing.specs import SPEC_BY_NAME
 from torch_ext._testing.specs.bessel import i0_derivative
@@ -28,7 +29,7 @@ def test_every_16_bit_input(spec, dtype, device):
     x = every_value(dtype)
     result = spec.call(spec.ours, x.to(device)).cpu()
     # Where the quick reference is itself wrong, as for huge angles, a sample of them is judged.
-    errors = screened_errors(spec, x, result)
+    errors = screened_errors(spec, x, result, quick_reference(spec, x), 0.5)
     suspects = (errors >= 0.5) & ((errors < 2) | (torch.rand(len(x)) < 1000 / (errors >= 2).sum()))
     suspects[::257] = True
     assert_within_bound(spec, [x[suspects]], result[suspects])

@@ -7,9 +7,9 @@ import pytest
 import torch
 
 import torch_ext
-from tests.bounds import neighbours
-from tests.support import POINTWISE, bits, random_bits, run_python
+from tests.support import POINTWISE, bits, run_python
 from torch_ext._library import _C
+from torch_ext._testing.inputs import neighbours, random_bits
 from torch_ext._testing.spec import FLOATING, Uniform
 
 SUPPORTED = _C.supported_cpu_capabilities()

@@ -11,7 +11,7 @@ from torch._inductor.utils import run_and_get_code
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.utils._pytree import tree_map_only
 
-from tests.bounds import assert_within_bound, hard_inputs
+from tests.bounds import assert_within_bound
 from tests.layouts import random_shape, scatter
 from tests.support import (
     POINTWISE,
@@ -23,6 +23,7 @@ from tests.support import (
     layout,
     run_python,
 )
+from torch_ext._testing.inputs import hard_inputs
 from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 

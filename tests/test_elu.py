@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 import torch
 
-from tests.bounds import assert_within_bound, hard_inputs
+from tests.bounds import assert_within_bound
 from tests.support import assert_same_bits, ext, nan
+from torch_ext._testing.inputs import hard_inputs
 from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 import torch
 
-from tests.bounds import assert_within_bound, hard_inputs
+from tests.bounds import assert_within_bound
 from tests.derivatives import assert_derivative
 from tests.support import ext, inf, nan
+from torch_ext._testing.inputs import hard_inputs
 from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME
 from torch_ext._testing.specs.gamma import polygamma_spec

@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from tests.layouts import random_shape, scatter
-from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout, random_bits
+from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout
+from torch_ext._testing.inputs import random_bits
 from torch_ext._testing.specs import SPECS
 
 TRIALS = 12

@@ -1,8 +1,11 @@
 """The commands that the manual gives."""
 
 import json
+import re
 
-from tests.support import run_python
+import pytest
+
+from tests.support import ROOT, run_python
 
 
 def test_the_main_report():
@@ -24,3 +27,9 @@ def test_benchmarks(tmp_path, device):
 def test_the_sweep():
     printed = run_python("-m", "tools.sweep", "i0", "--stride", "65537").stdout
     assert 1 < float(printed.split("|")[-4]) <= 3
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/operators.md", "docs/pytorch.md"])
+def test_the_examples(page):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    run_python("-c", example)

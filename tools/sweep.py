@@ -1,19 +1,40 @@
-"""Run one-argument operators on all 2^32 float32 inputs, and print the worst of each."""
+"""Run one-argument operators on all 2^32 float32 inputs, and print the worst of each.
+
+The error shown is exact at its input, and within 0.04 ULP of the largest of all.
+"""
 
 import argparse
 
 import torch
 from tabulate import tabulate
+from torch import Tensor
 from tqdm import tqdm
 
-from torch_ext._testing.accuracy import exact_errors, screened_errors
+from torch_ext._testing.accuracy import exact_errors, quick_reference, screened_errors
 from torch_ext._testing.spec import Spec
 from torch_ext._testing.specs import SPEC_BY_NAME
 
 CHUNK = 1 << 16  # keeps the float64 temporaries in cache
 # An error this small, by the fast estimate, cannot be the worst.
 UNREMARKABLE = 0.5
+KNOT_SPACING = 37  # odd, so that it cannot keep step with the poles or roots at the integers
+INTERPOLATION_ERROR = 0.02
+WEIGHTS = torch.arange(KNOT_SPACING, dtype=torch.float64) / KNOT_SPACING
 MAX_JUDGED = 3000
+
+
+def reference(spec: Spec, x: Tensor, stride: int) -> Tensor:
+    """The quick reference, interpolated where a coarse sample of it is straight to 0.02 ULP."""
+    if stride == 1:  # a chunk then lies within one binade, and is evenly spaced
+        knots = x[::KNOT_SPACING].double()
+        coarse = quick_reference(spec, torch.cat([knots, 2 * knots[-1:] - knots[-2:-1]]))
+        if coarse.isnan().all() or (coarse == coarse[0]).all():
+            return coarse[:1].expand(len(x))
+        if (coarse.diff(n=2).abs() <= 8e-9 * coarse[1:-1].abs()).all() and coarse.isfinite().all():
+            return torch.addcmul(coarse[:-1, None], coarse.diff()[:, None], WEIGHTS).flatten()[
+                : len(x)
+            ]
+    return quick_reference(spec, x)
 
 
 def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
@@ -22,11 +43,11 @@ def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
     judged = 0
     for first in tqdm(range(-(2**31), 2**31, CHUNK * stride), spec.name, leave=False, disable=None):
         last = min(first + CHUNK * stride, 2**31)
-        x = torch.arange(first, last, stride).int().view(torch.float32)
+        x = torch.ops.ext.arange(first, last, stride, dtype=torch.int32).view(torch.float32)
         result = spec.call(spec.ours, x.to(device)).cpu()
-        estimates = screened_errors(spec, x, result)
+        estimates = screened_errors(spec, x, result, reference(spec, x, stride), worst[0])
         # mpmath judges the suspects, worst first, until none is left that could be a new worst.
-        while estimates.max() > max(worst[0] + 1e-6, UNREMARKABLE):
+        while estimates.max() > max(worst[0] + INTERPOLATION_ERROR, UNREMARKABLE):
             i = int(estimates.argmax())
             if (judged := judged + 1) > MAX_JUDGED:
                 raise SystemExit(f"{spec.name}: the quick reference is too inexact near {x[i]:.9g}")

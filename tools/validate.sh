@@ -16,4 +16,4 @@ python -m pytest -q -k "$pattern" | tee "$results/tests.txt"
 sizes=(16 100000)
 [[ $device == cuda ]] && sizes+=(33554432)
 python -m benchmarks --device "$device" --operators "*$pattern*" --sizes "${sizes[@]}" \
-  --forms fresh --rounds 5 --json "$results/benchmarks.json" | tee "$results/benchmarks.txt"
+  --dtypes float32 bfloat16 --forms fresh --rounds 5 --json "$results/benchmarks.json" | tee "$results/benchmarks.txt"

@@ -17,8 +17,8 @@ Tensor launch_with_degree(const Call& call, Parameters... parameters) {
   call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
   const Tensor& degree = call.inputs.back();
   if (degree.numel() > 0) {
-    const double highest =
-        (degree.numel() == 1 ? degree : degree.nan_to_num().max()).item<double>();
+    double highest = (degree.dim() == 0 ? degree : degree.max()).item<double>();
+    highest = isnan(highest) ? degree.nan_to_num().max().item<double>() : highest;
     TORCH_CHECK(!(highest > kMaxDegree), call.name(), ": n must be at most ", kMaxDegree, ", not ",
                 highest);
   }

@@ -59,25 +59,31 @@ def exact_errors(spec: Spec, tensors: Sequence[Tensor], result: Tensor) -> Tenso
     return torch.tensor(errors, dtype=torch.float64) / divisors
 
 
-def screened_errors(spec: Spec, x: Tensor, result: Tensor) -> Tensor:
-    """A fast estimate for float32 and narrower, against ATen in float64.
+def quick_reference(spec: Spec, x: Tensor) -> Tensor:
+    """The value in float64, from ATen or SciPy, for screening float32 and narrower."""
+    return spec.call(spec.reference or spec.builtin, x.double())
 
-    ATen has faults of its own, so a large figure is only a suspect for `exact_errors`.
+
+def screened_errors(spec: Spec, x: Tensor, result: Tensor, wanted: Tensor, floor: float) -> Tensor:
+    """A fast estimate of the errors above `floor`, given the quick reference.
+
+    That has faults of its own, so a large figure is only a suspect for `exact_errors`.
     """
     info = torch.finfo(result.dtype)
     overflow = 2.0 ** math.frexp(info.max)[1]
-    wanted = spec.call(spec.reference or spec.builtin, x.double()).clamp_(-overflow, overflow)
-    errors = result.double().clamp_(-overflow, overflow).sub_(wanted).abs_()
-    magnitudes = wanted.abs()
-    if spec.cancelling or spec.allowance:
-        least, divisors = allowances(spec, [x], result.dtype)
-        magnitudes, errors = magnitudes.maximum(least), errors / divisors
-    exponent_bits = (
-        magnitudes.clamp_(info.tiny, info.max).view(torch.int64).bitwise_and_(0x7FF << 52)
-    )
-    errors = errors.div_(exponent_bits.view(torch.float64)).div_(info.eps)
-    if errors.sum().isnan():
-        errors = errors.nan_to_num_(math.inf, math.inf).masked_fill_(
-            result.isnan() & wanted.isnan(), 0
+
+    def in_ulp(distances: Tensor, magnitudes: Tensor) -> Tensor:
+        exponent_bits = (
+            magnitudes.clamp(info.tiny, info.max).view(torch.int64).bitwise_and_(0x7FF << 52)
         )
+        return distances.div(exponent_bits.view(torch.float64)).mul_(1 / info.eps)
+
+    wanted = wanted.clamp(-overflow, overflow)
+    distances = result.double().clamp_(-overflow, overflow).sub_(wanted).abs_()
+    errors = in_ulp(distances, wanted.abs_())
+    if (spec.cancelling or spec.allowance) and not errors.max() <= floor:
+        least, divisors = allowances(spec, [x], result.dtype)
+        errors = in_ulp(distances, wanted.maximum(least)) / divisors
+    if errors.sum().isnan():
+        errors.nan_to_num_(math.inf, math.inf).masked_fill_(result.isnan() & wanted.isnan(), 0)
     return errors
