@@ -15,6 +15,12 @@
 namespace ext::cuda {
 namespace {
 
+// gpu_kernel would inline a functor some fifty times over, which for a long one takes minutes.
+template <typename Functor, typename... Inputs>
+__device__ __noinline__ auto out_of_line(const Functor& functor, Inputs... inputs) {
+  return functor(inputs...);
+}
+
 // gpu_kernel reads the dtypes off a call operator that is not a template.
 template <typename Functor, typename = std::make_index_sequence<count_inputs<Functor>()>>
 struct OnStoredValues;
@@ -28,7 +34,12 @@ struct OnStoredValues<Functor, std::index_sequence<Input...>> {
   Functor functor;
 
   __device__ T operator()(Stored<Input>... inputs) const {
-    return round_to<T>(functor(static_cast<typename Functor::compute_t>(inputs)...));
+    using Compute = typename Functor::compute_t;
+    if constexpr (Functor::cost == Cost::Copy || Functor::cost == Cost::Light) {
+      return round_to<T>(functor(static_cast<Compute>(inputs)...));
+    } else {
+      return round_to<T>(out_of_line(functor, static_cast<Compute>(inputs)...));
+    }
   }
 };
 
