@@ -15,7 +15,7 @@
 namespace ext::cuda {
 namespace {
 
-// gpu_kernel would inline a functor some fifty times over, which for a long one takes minutes.
+// gpu_kernel would inline a functor some fifty times over, at 15 s of compile time or more.
 template <typename Functor, typename... Inputs>
 __device__ __noinline__ auto out_of_line(const Functor& functor, Inputs... inputs) {
   return functor(inputs...);
@@ -35,7 +35,7 @@ struct OnStoredValues<Functor, std::index_sequence<Input...>> {
 
   __device__ T operator()(Stored<Input>... inputs) const {
     using Compute = typename Functor::compute_t;
-    if constexpr (Functor::cost == Cost::Copy || Functor::cost == Cost::Light) {
+    if constexpr (Functor::cost == Cost::Copy) {
       return round_to<T>(functor(static_cast<Compute>(inputs)...));
     } else {
       return round_to<T>(out_of_line(functor, static_cast<Compute>(inputs)...));
