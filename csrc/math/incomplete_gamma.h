@@ -42,12 +42,15 @@ EXT_INLINE A deviance(A a, V x) {
       [&] { return gap + a * log(a / A(x)); });
 }
 
-// The logarithm of x^a e^-x / gamma(a + 1). Stirling's series keeps a large a from cancelling.
+// The square root of x^a e^-x / gamma(a + 1), which underflows later than the term itself.
+// Stirling's series keeps a large a from cancelling.
 template <typename A, typename V>
-EXT_INLINE A log_poisson(A a, V x) {
-  return branch(
-      plain(a) < V(10), [&] { return fma(a, A(log(x)), -A(x)) - lgamma1p(a); },
-      [&] { return -(deviance(a, x) + stirling_error(a)) - fma(A(0.5), log(a), A(kHalfLog2Pi)); });
+EXT_INLINE A root_of_poisson(A a, V x) {
+  const auto small = plain(a) < V(10);
+  const A exponent = branch(
+      small, [&] { return A(x) + lgamma1p(a); },
+      [&] { return deviance(a, x) + stirling_error(a) + fma(A(0.5), log(a), A(kHalfLog2Pi)); });
+  return exp(A(-0.5) * exponent) * unless(small, [&] { return power(x, A(0.5) * a); }, A(1));
 }
 
 // 1 + x / (a + 1) + x^2 / ((a + 1) (a + 2)) + ..., four terms to a division.
@@ -58,15 +61,15 @@ EXT_INLINE A lower_series(A a, V x, Mask active, double tolerance) {
   A factor = a * A(unit);
   A term(1);
   return converge(A(1), active, tolerance, [&](int) {
-    A numerator(0), denominator(1), power(1);
+    A numerator(0), denominator(1), x_power(1);
     for (int i = 0; i < 4; ++i) {
       factor = factor + A(unit);
-      power = power * y;
-      numerator = fma(numerator, factor, power);
+      x_power = x_power * y;
+      numerator = fma(numerator, factor, x_power);
       denominator = denominator * factor;
     }
     const A share = term / denominator;
-    term = share * power;
+    term = share * x_power;
     return share * numerator;
   });
 }
@@ -97,10 +100,10 @@ EXT_INLINE A upper_fraction(A a, V x, Mask active, double tolerance) {
 template <typename A, typename V, typename Mask>
 EXT_INLINE A upper_series(A a, V x, Mask active, double tolerance) {
   const A u_minus_one = expm1(a * A(log(x)) - lgamma1p(a));
-  V power(1);
+  V x_power(1);
   const A sum = converge(A(0), active, tolerance, [&](int round) {
-    power = power * x * V(-1.0 / (round + 1));
-    return A(power) / (a + A(round + 1));
+    x_power = x_power * x * V(-1.0 / (round + 1));
+    return A(x_power) / (a + A(round + 1));
   });
   return -fma((u_minus_one + A(1)) * a, sum, u_minus_one);
 }
@@ -136,7 +139,7 @@ EXT_INLINE A incomplete_gamma(A a, V x, bool upper) {
     const A factor = branch(
         by_series, [&] { return lower_series(a, x, by_series, tolerance); },
         [&] { return a * upper_fraction(a, at_most(x, V(0x1p500)), by_fraction, tolerance); });
-    const A half = exp(A(0.5) * log_poisson(a, x));  // so that a subnormal result is rounded once
+    const A half = root_of_poisson(a, x);
     result = select(plain(half) > V(0), half * factor * half, A(0));
   }
   result = unless(tiny_order, [&] { return upper_series(a, x, tiny_order, tolerance); }, result);
@@ -155,7 +158,8 @@ template <typename A, typename V>
 EXT_INLINE A gamma_density(A a, V x) {
   const V order = plain(a);
   const auto inside = order > V(0) && x > V(0) && order < infinity<V>() && x < infinity<V>();
-  const A density = exp(log_poisson(a, x) + log(a) - A(log(x)));
+  const A half = root_of_poisson(a, x) / A(sqrt(x));
+  const A density = half * a * half;
   const V at_zero = select(order == V(1), V(1), select(order < V(1), infinity<V>(), V(0)));
   const auto defined = order >= V(0) && x >= V(0) && !(order == x);
   const V edge = select(defined, select(x == V(0), at_zero, V(0)), nan<V>());

@@ -4,6 +4,7 @@
 
 #include "math/erf.h"
 #include "math/gamma.h"
+#include "math/power.h"
 
 namespace ext::math {
 
@@ -111,6 +112,13 @@ template <typename V>
 EXT_INLINE Jet<V> exp(Jet<V> x) {
   const V f = exp(x.value);
   return x.chain(f, f, f);
+}
+
+template <typename V>
+EXT_INLINE Jet<V> power(V x, Jet<V> c) {
+  const V f = power(x, c.value);
+  const V logarithm = log(x);
+  return c.chain(f, f * logarithm, f * logarithm * logarithm);
 }
 
 template <typename V>

@@ -79,7 +79,7 @@ EXT_INLINE S zeta(S s, V x) {
   const S finite_s = select(order > V(0x1p100), S(0x1p100), s);
   const S sum = reflect_zeta(order, x, [&](TwoPart<V> at) {
     // x^(1 - s) may underflow where the result does not, so it goes on in halves.
-    const S half = exp((S(1) - finite_s) * S(V(0.5) * log(at.hi)));
+    const S half = power(at.hi, (S(1) - finite_s) * S(0.5));
     return scaled_zeta<Result>(finite_s, at.hi) * half * half;
   });
   // Infinite at a pole, and 0 at infinity. As in ATen, a fractional s needs a positive x.
@@ -128,9 +128,9 @@ class Polygamma {
   template <typename V>
   EXT_INLINE V positive(TwoPart<V> x) const {
     const auto [exponent, significand] = decompose(x.hi);
-    const auto power = integer_power(significand, V(order_));
-    const V excess = fma(V(order_ + 1), x.lo / x.hi, power.lo / power.hi);
-    const V ratio = V(factorial_) / power.hi;
+    const auto raised = integer_power(significand, V(order_));
+    const V excess = fma(V(order_ + 1), x.lo / x.hi, raised.lo / raised.hi);
+    const V ratio = V(factorial_) / raised.hi;
     const V scale = clamp(fma(exponent, V(-order_), V(factorial_exponent_)), V(-2040), V(2040));
     return ldexp(scaled_zeta<Result>(V(order_ + 1), x.hi) * fma(-excess, ratio, ratio), scale);
   }
