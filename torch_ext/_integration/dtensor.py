@@ -7,37 +7,43 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from torch.distributed.tensor import Placement, Replicate, Shard
-from torch.distributed.tensor._dtensor_spec import DTensorSpec
-from torch.distributed.tensor.experimental import register_sharding
+from torch.distributed.tensor import DTensor, Placement, Replicate, Shard
+from torch.distributed.tensor._op_schema import OpSchema, OpStrategy, RuntimeSchemaInfo
+from torch.distributed.tensor._ops.utils import expand_to_full_mesh_op_strategy
 
-from torch_ext._table import OVERLOADS, Overload
-
-Strategy = tuple[list[Placement], list[Placement]]
+from torch_ext._table import OVERLOADS, Form, Overload
 
 
-def strategies(overload: Overload, *args: Any, **kwargs: Any) -> list[Strategy]:
-    """The placements of the result and of each tensor argument that work on one mesh dimension."""
-    inputs = [a.shape for a in args if isinstance(a, DTensorSpec)]
-    outs = [a for a in kwargs.values() if isinstance(a, DTensorSpec)]
-    rank = max(map(len, inputs), default=0)
+def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
+    """Lists, for one mesh dimension, the placements of the result and of each tensor that work."""
+    tensors = [a for a in call.args_schema if isinstance(a, OpStrategy)]
+    shapes = [tensor.shape for tensor in tensors]
+    outs = sum(isinstance(a, OpStrategy) for a in call.kwargs_schema.values())
+    rank = max(map(len, shapes))
     leading = int(overload.is_factory)  # the dimension of the steps, which no input has
 
-    def sharded(dim: int) -> Strategy:
+    def sharded(dim: int) -> list[Any]:
         """`dim` counts from the end. An input that is broadcast along it is needed whole."""
-        sizes = [shape[dim] if len(shape) >= -dim else None for shape in inputs]
+        sizes = [shape[dim] if len(shape) >= -dim else None for shape in shapes]
         size = next((s for s in sizes if s not in (None, 1)), 1)
         result = Shard(leading + rank + dim)
-        placements: list[Placement] = [
+        inputs: list[Placement] = [
             Shard(len(shape) + dim) if s == size else Replicate()
-            for shape, s in zip(inputs, sizes, strict=True)
+            for shape, s in zip(shapes, sizes, strict=True)
         ]
-        return [result], placements + [result] * len(outs)
+        return [result, *inputs, *[result] * outs]
 
-    whole: Strategy = [Replicate()], [Replicate()] * (len(inputs) + len(outs))
-    return [whole, *map(sharded, range(-rank, 0))]
+    whole: list[Any] = [Replicate()] * (1 + len(shapes) + outs)
+    choices = [whole, *map(sharded, range(-rank, 0))]
+    inplace = overload.form == Form.Inplace
+    return expand_to_full_mesh_op_strategy(tensors[0].mesh, call, choices, inplace_op=inplace)
 
 
 def install(_: ModuleType) -> None:
+    """The public `register_sharding` of torch 2.11 fails where the first argument is a number."""
+    propagator = DTensor._op_dispatcher.sharding_propagator
     for overload in OVERLOADS:
-        register_sharding(overload.op)(partial(strategies, overload))
+        # A number can change the result's dtype or length, so all are part of the cache's key.
+        keywords = [a.name for a in overload.op._schema.arguments if a.kwarg_only]
+        info = RuntimeSchemaInfo(static_argnum=0, static_kwargkey=keywords or None)
+        propagator.register_op_strategy(overload.op, partial(strategy, overload), info)

@@ -121,7 +121,10 @@ def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
         return (index * step + start).to(dtype)
     # Small integers need no double to be exact.
     small = all(isinstance(a, int) and abs(a) < 2**23 for a in args) and dtype == torch.float32
-    return (index.to(dtype if small else torch.float64) * step + start).to(dtype)
+    if small:
+        return index.float() * step + start
+    # Doubled, since Inductor would drop a product with 1, and with it the detour through double.
+    return ((index.double() * (2 * step) + 2 * start) * 0.5).to(dtype)
 
 
 def linspace(dtype: torch.dtype, start: Any, end: Any, steps: int, device: Any) -> Any:
