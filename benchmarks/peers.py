@@ -65,6 +65,7 @@ def scipy(case: Case, device: str) -> Timed:
     if function is None or device != "cpu":
         return None
     args, _ = case.spec.sample(case.size, case.dtype, device)
+    args = args[:1] if case.spec.operator == "softplus" else args
     return partial(function, *(a.numpy() if isinstance(a, Tensor) else a for a in args))
 
 

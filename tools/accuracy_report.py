@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import torch
 from matplotlib.figure import Figure
@@ -18,22 +19,19 @@ DTYPES = (torch.float32, torch.float64)
 PLOTTED = {"gelu": (-8, 4), "ndtr": (-8, 4), "digamma": (0.5, 3), "i0": (0, 92)}
 
 
-def errors(spec: Spec, tensors: list[Tensor]) -> tuple[Tensor, Tensor]:
-    """Ours and ATen's."""
-    ours, aten = (
-        exact_errors(spec, tensors, spec.call(f, *tensors)) for f in (spec.ours, spec.aten)
-    )
-    return ours, aten
+def errors(spec: Spec, function: Any, tensors: list[Tensor]) -> Tensor:
+    return exact_errors(spec, tensors, spec.call(function, *tensors))
 
 
 def row(spec: Spec, count: int) -> list[str]:
     cells = [f"`{spec.name.removesuffix('.number_second')}`"]
     for dtype in DTYPES:
         tensors = hard_inputs(spec, dtype, count)
-        ours, aten = errors(spec, tensors)
+        ours = errors(spec, spec.ours, tensors)
+        # Some of ATen's loops do not end on huge inputs.
+        aten = errors(spec, spec.aten, [t[: 2 * count] for t in tensors])
         at = ", ".join(f"{t[ours.argmax()]:.9g}" for t in tensors)
-        usual, anywhere = aten[:count].max(), aten.max()
-        cells += [f"{ours.max():.3g}", at, f"{usual:.2g}", f"{anywhere:.2g}"]
+        cells += [f"{ours.max():.3g}", at, f"{aten.max():.2g}"]
     return cells
 
 
@@ -41,8 +39,9 @@ def plot(path: Path) -> None:
     figure = Figure(figsize=(9, 5), dpi=90, layout="constrained")
     for axes, (name, (low, high)) in zip(figure.subplots(2, 2).flat, PLOTTED.items(), strict=True):
         x = torch.linspace(low, high, 1500)
-        ours, aten = errors(SPEC_BY_NAME[name], [x])
-        for label, error in (("ATen", aten), ("torch_ext", ours)):
+        spec = SPEC_BY_NAME[name]
+        for label, function in (("ATen", spec.aten), ("torch_ext", spec.ours)):
+            error = errors(spec, function, [x])
             axes.semilogy(x, error.clamp(0.1, 1e7), ".", markersize=2, label=label)
         axes.set(title=f"{name}, float32", ylabel="error in ULP")
     figure.axes[0].legend(markerscale=5)
@@ -60,7 +59,7 @@ def main() -> None:
     rows = [row(spec, options.count) for spec in tqdm(specs, leave=False, disable=None)]
     headers = ["operator"]
     for name in ("float32", "float64"):
-        headers += [name, "at", "ATen, usual", "ATen, anywhere"]
+        headers += [name, "at", "ATen"]
     print(tabulate(rows, headers, tablefmt="github", disable_numparse=True))
     if options.plot:
         plot(options.plot)

@@ -142,12 +142,13 @@ def linspace(dtype: torch.dtype, start: Any, end: Any, steps: int, device: Any) 
     step = (Fraction(end) - Fraction(start)) / last
     anchor = min(max(round(-Fraction(start) / step), 0), last) if step else 0
 
-    def term(offset: Any) -> Any:
-        return offset * float(step) + float(Fraction(start) + anchor * step)
+    def term(i: Any, widen: Callable[[Any], Any] = float) -> Any:
+        offset = i - anchor if step > 0 else anchor - i  # so that a zero term is +0
+        return widen(offset) * float(abs(step)) + float(Fraction(start) + anchor * step)
 
     index = torch.arange(steps, device=device)
-    terms = term((index - anchor).double())
-    ends = [(term(-anchor), start), (term(last - anchor), end)]
+    terms = term(index, Tensor.double)
+    ends = [(term(0), start), (term(last), end)]
     if dtype == torch.float64 or any(
         rounded_constant(a, dtype) != rounded_constant(b, dtype) for a, b in ends
     ):
