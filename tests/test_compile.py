@@ -201,6 +201,16 @@ def test_fused_elu_loses_no_tail(parameters, dtype, device):
     assert_within_bound(replace(spec, exact=spec.slope, ulp=16, narrow_ulp=1), [x], slope)
 
 
+@pytest.mark.parametrize("dtype", FLOATING[:3])
+@pytest.mark.parametrize("name", ["exp", "selu", "sigmoid"])
+def test_other_fused_functions_lose_no_tail(name, dtype, device):
+    spec = replace(SPEC_BY_NAME[name], ulp=4)
+    (x,) = hard_inputs(spec, dtype)
+    value, opaque = compile_and_list_calls(lambda x: spec.ours(x), x.to(device))
+    assert not opaque
+    assert_within_bound(spec, [x], value)
+
+
 def test_fused_clamps_and_ranges_keep_their_values(device):
     def function(x, n):
         where = {"device": x.device}

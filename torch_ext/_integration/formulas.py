@@ -221,6 +221,19 @@ def hardtanh_backward(dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, hig
     return torch.where((x > rounded(low, x)) & (x < rounded(high, x)), grad.to(dtype), 0)
 
 
+def exp(dtype: torch.dtype, x: Tensor) -> Any:
+    return widen(x.to(dtype)).exp().to(dtype) if dtype.is_floating_point else NotImplemented
+
+
+def sigmoid(dtype: torch.dtype, x: Tensor) -> Any:
+    """Inductor's own, 1 / (1 + exp(-x)), overflows on the way to a subnormal result."""
+    if not dtype.is_floating_point:
+        return NotImplemented
+    x = widen(x.to(dtype))
+    decay = (-x.abs()).exp()
+    return (torch.where(x < 0, decay, 1) / (1 + decay)).to(dtype)
+
+
 FORMULAS: dict[str, Callable[..., Any]] = {
     "arange": arange,
     "clamp": clamp,
@@ -229,8 +242,10 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "clamp_min": lambda dtype, x, low: clamp(dtype, x, low, None),
     "elu": elu,
     "elu_backward": elu_backward,
+    "exp": exp,
     "hardtanh": hardtanh,
     "hardtanh_backward": hardtanh_backward,
     "linspace": linspace,
+    "sigmoid": sigmoid,
     "selu": lambda dtype, x: elu(dtype, x, 1.6732632423543772, 1.0507009873554805, 1),
 }
