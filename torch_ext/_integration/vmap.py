@@ -41,7 +41,7 @@ def pointwise_rule(
     dtype = overload.result_dtype(samples(args, in_dims))
     aligned = align(args, in_dims)
     first = int(overload.form == Form.Inplace)
-    if dtype.is_floating_point and overload.casts:
+    if dtype.is_floating_point and overload.result_dtype(aligned) != dtype:
         aligned[first:] = [a.to(dtype) if isinstance(a, Tensor) else a for a in aligned[first:]]
 
     if overload.form == Form.Inplace:
