@@ -77,8 +77,11 @@ def test_samples(info, dtype, device):
             # ATen's own error is larger than assert_close allows, so its best precision is taken.
             expected = call(info.op, in_double(info, sample)).to(actual.dtype)
             tolerance = {"rtol": max(4 * torch.finfo(actual.dtype).eps, 1e-5), "atol": 1e-5}
-            if is_special(info):  # it also overflows early, and is finite at some poles
-                expected = torch.where(expected.isfinite() & actual.isfinite(), expected, actual)
+            if is_special(info):  # it also overflows early
+                expected = torch.where(expected.isfinite(), expected, actual)
+            if our_name(info) == "polygamma":  # and is finite at some poles
+                pole = (sample.input <= 0) & (sample.input.double().frac() == 0)
+                expected = torch.where(pole & ~actual.isfinite(), actual, expected)
         elif info.name in ("linspace", "logspace"):
             tolerance = {"atol": 1, "rtol": 0}
         torch.testing.assert_close(
