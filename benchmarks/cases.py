@@ -16,6 +16,8 @@ FORMS = {
     "python": "torch_ext.f against torch.f",
     "backward": "forward and backward",
     "compiled": "f(x * 2) + 1 under torch.compile",
+    "gradients": "our value and all its gradients, against our value alone",
+    "slowest": "our slowest of many parameters, against our usual ones",
 }
 PLAIN_FORMS = ("fresh", "out")
 SMALL = 16
@@ -43,6 +45,10 @@ class Case:
 def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
     if form == "python":
         return not spec.variant and hasattr(torch_ext, spec.operator)
+    if form in ("gradients", "slowest"):
+        return spec.wide is not None
+    if form == "compiled":
+        return spec.aten is not None
     if form == "backward":
         return spec.aten is not None and not spec.is_factory and dtype.is_floating_point
     return spec.aten_has_out if form == "out" else spec.builtin is not None
@@ -62,7 +68,8 @@ def by_dtype(single: float, double: float, narrow: float) -> dict[torch.dtype, f
 
 
 # One spec for each public operator.
-MAIN = [spec for spec in SPECS if not spec.variant and hasattr(torch_ext, spec.operator)]
+PUBLIC = [spec for spec in SPECS if not spec.variant and hasattr(torch_ext, spec.operator)]
+MAIN = [spec for spec in PUBLIC if spec.aten]
 
 IN_CACHE_TARGETS = {
     "i0": by_dtype(30, 12, 30),
@@ -93,6 +100,16 @@ def special() -> Iterator[Case]:
             target = SPECIAL_TARGETS.get(spec.name, 1.3 if spec.name in QUICK_IN_ATEN else 2)
             target = 1 if (spec.name, dtype) == ("gelu", torch.float32) else target
             yield Case(spec, dtype, IN_CACHE, target=None if dtype in NARROW else target)
+
+
+def beyond() -> Iterator[Case]:
+    """The functions that ATen lacks, beside SciPy."""
+    for spec in PUBLIC:
+        if spec.composite:
+            yield Case(spec, torch.float64, IN_CACHE, target=2)
+        if spec.wide:
+            yield Case(spec, torch.float64, IN_CACHE, "gradients", 1 / 6)
+            yield Case(spec, torch.float64, IN_CACHE, "slowest", 1 / 20)
 
 
 def small() -> Iterator[Case]:
@@ -139,5 +156,5 @@ def compiled() -> Iterator[Case]:
 
 PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
     preset.__name__: preset
-    for preset in (targets, special, small, large, classic, training, compiled)
+    for preset in (targets, special, beyond, small, large, classic, training, compiled)
 }

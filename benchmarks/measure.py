@@ -1,5 +1,6 @@
 """Times one case."""
 
+import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +20,8 @@ from torch_ext._testing.timing import race
 class Result:
     case: str
     ours_us: float
-    aten_us: float
+    base_us: float
+    """Of ATen, or else of what the case says."""
     copy_us: float
     speedup: float
     target: float | None
@@ -59,6 +61,18 @@ def or_widened(
     return function
 
 
+def slowest_arguments(case: Case, device: str) -> list[Tensor]:
+    """Of many points with parameters of every size, the one that takes longest, repeated."""
+    assert case.spec.wide is not None
+    points = torch.stack(case.spec.wide(2000), dim=1).to(device, case.dtype)
+
+    def seconds(point: Tensor) -> float:
+        call = partial(case.spec.ours, *point[:, None].repeat(1, 256))
+        return min(timeit.repeat(call, number=1, repeat=3))
+
+    return list(max(points, key=seconds)[:, None].repeat(1, case.size))
+
+
 def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     spec = case.spec
     args, kwargs = spec.sample(case.size, case.dtype, device)
@@ -68,6 +82,14 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
         out = torch.ones_like(source)
         kwargs = {**spec.keywords, spec.out_argument: out}
         copy = partial(torch.ops.aten.copy_.default, out, source)
+
+    value = partial(spec.ours, *args)
+    if case.form == "gradients":
+        inputs = [a.clone() for a in args]
+        return {"ours": with_backward(spec.ours, inputs), "base": value, "copy": copy}
+    if case.form == "slowest":
+        slowest = partial(spec.ours, *slowest_arguments(case, device))
+        return {"ours": slowest, "aten": value, "copy": copy}
 
     functions = {"ours": spec.ours, "aten": spec.builtin}
     if case.form == "python":
@@ -98,12 +120,12 @@ def measure(case: Case, device: str, rounds: int, peers: Sequence[str] = ()) -> 
     if case.synchronize_each_call:
         calls = {name: synchronized(call) for name, call in calls.items()}
     times = race(calls, rounds, finish=synchronize)
-    ours, aten, copy = (times.seconds(name) * 1e6 for name in ("ours", "aten", "copy"))
+    ours, base, copy = (times.seconds(name) * 1e6 for name in ("ours", "aten", "copy"))
     target = case.target if device == "cpu" else None
     return Result(
         case.label,
         ours,
-        aten,
+        base,
         copy,
         times.speedup("ours", over="aten"),
         target,

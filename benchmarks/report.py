@@ -16,14 +16,14 @@ def table(results: Sequence[Result]) -> str:
     def verdict(result: Result) -> str:
         if result.target is None:
             return ""
-        return f"{result.target:g}x {'met' if result.speedup >= result.target else 'MISSED'}"
+        return f"{result.target:.3g}x {'met' if result.speedup >= result.target else 'MISSED'}"
 
     peers = sorted({name for result in results for name in result.peer_speedups})
     rows = [
         (
             r.case,
             r.ours_us,
-            r.aten_us,
+            r.base_us,
             r.copy_us,
             r.speedup,
             verdict(r),
@@ -34,7 +34,7 @@ def table(results: Sequence[Result]) -> str:
     headers = (
         "case",
         "ours us",
-        "ATen us",
+        "base us",
         "copy us",
         "speedup",
         "target",
@@ -44,11 +44,12 @@ def table(results: Sequence[Result]) -> str:
 
 
 def summary(results: Sequence[Result]) -> str:
-    over_aten = geometric_mean(r.speedup for r in results)
+    over_base = geometric_mean(r.speedup for r in results)
     over_best = geometric_mean(min([r.speedup, *r.peer_speedups.values()]) for r in results)
     with_peers = any(r.peer_speedups for r in results)
     return (
-        f"geometric mean: {over_aten:.2f}x ATen" + f", {over_best:.2f}x the best peer" * with_peers
+        f"geometric mean: {over_base:.2f}x the base"
+        + f", {over_best:.2f}x the best peer" * with_peers
     )
 
 

@@ -9,13 +9,15 @@ from torch_ext._table import OVERLOADS
 from torch_ext._testing.specs import SPECS
 
 HOMES = (torch.special, torch.nn.functional, torch)
-INTERNAL = ("_backward", "batched_linspace", "power_of_base")
+INTERNAL = ("_backward", "batched_linspace", "batched_logspace", "power_of_base")
 # Variants may use arguments that only torch.ops has.
 PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
 
 
-def builtin(name):
-    """The function, or else the method."""
+def builtin(spec, name):
+    """The function, or else the method. Where torch has neither, SciPy's."""
+    if spec.composite:
+        return spec.composite
     homes = (*HOMES, torch._C._nn, torch.Tensor)
     return next(getattr(home, name) for home in homes if hasattr(home, name))
 
@@ -39,7 +41,7 @@ def test_the_same_call_as_in_torch(spec, suffix, device):
         return function(*[a.clone() if torch.is_tensor(a) else a for a in args], **options)
 
     ours = getattr(torch_ext, name)
-    expected = run(builtin(name))
+    expected = run(builtin(spec, name))
     torch.testing.assert_close(run(ours), expected, rtol=1e-4, atol=1e-5, equal_nan=True)
     torch._dynamo.reset()
     assert run(torch.compile(ours, backend="eager", fullgraph=True)).equal(run(ours))
@@ -63,6 +65,16 @@ def test_numbers_for_tensors():
     x = torch.tensor([0, 9], dtype=torch.uint8)
     assert torch_ext.clamp(x, x.new_tensor([2, 2]), 300).equal(x.new_tensor([2, 9]))
     assert torch_ext.clamp(x, 0.5, x.new_tensor([2, 2])).equal(torch.tensor([0.5, 2]))
+
+
+def test_numbers_for_parameters(device):
+    x = torch.tensor([0.25, 0.5], dtype=torch.float16, device=device)
+    assert torch_ext.betainc(2, 1.0, x).equal(x * x)
+    assert torch_ext.log_poch(x.new_tensor([1, 2]).long(), 0.0).equal(x.new_zeros(2).float())
+    assert torch_ext.stdtr(1, 1).equal(torch.tensor(0.75))
+    compiled = torch.compile(torch_ext.betainc, backend="eager", fullgraph=True, dynamic=True)
+    for a in range(1, 12):
+        torch.testing.assert_close(compiled(a + 0.5, 1, x), x ** (a + 0.5))
 
 
 def test_arange_arguments():

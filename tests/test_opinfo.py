@@ -54,7 +54,7 @@ def in_double(info, sample):
 
 def test_every_operator_has_an_opinfo():
     covered = {getattr(torch_ext, our_name(param.values[0])).__name__ for param in INFOS}
-    public = {spec.operator for spec in SPECS if hasattr(torch_ext, spec.operator)}
+    public = {spec.operator for spec in SPECS if spec.aten and hasattr(torch_ext, spec.operator)}
     assert public - covered == {"kaiser_window"}
 
 
@@ -95,7 +95,8 @@ def test_error_inputs(info, device):
         sample = error.sample_input
         dtype = sample.kwargs["out"].dtype if "out" in sample.kwargs else None
         numbers_for_tensors = not error.error_regex  # which our Python API accepts
-        if numbers_for_tensors or has_other_values_on_purpose(info, sample, dtype):
+        batched_ends = "0-dimensional" in error.error_regex  # likewise
+        if numbers_for_tensors or batched_ends or has_other_values_on_purpose(info, sample, dtype):
             continue
         try:
             call(info.op, sample)

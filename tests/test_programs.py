@@ -29,6 +29,16 @@ def test_the_sweep():
     assert 1 < float(printed.split("|")[-4]) <= 3
 
 
+@pytest.mark.parametrize(
+    ("name", "truth"), [("matern", 1.5), ("von_mises_fisher", 200), ("student_copula", 4)]
+)
+def test_the_fits_find_the_truth(name, truth):
+    estimate = re.search(
+        r"= ([\d.]+)", run_python(f"examples/{name}.py", PYTHONPATH=str(ROOT)).stdout
+    )[1]
+    assert float(estimate) == pytest.approx(truth, rel=0.15)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/operators.md", "docs/pytorch.md"])
 def test_the_examples(page):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

@@ -3,10 +3,13 @@
 import math
 import random
 from fractions import Fraction
+from functools import partial
 
+import numpy
 import pytest
 import torch
 
+import torch_ext
 from tests.support import assert_same_bits, ext, inf, nan
 from torch_ext._testing.accuracy import ulp_error
 from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER, NARROW
@@ -205,3 +208,32 @@ def test_past_2_to_the_32_elements(device):
     result = ext.linspace(0, 200, steps, dtype=torch.uint8, device=device)
     indices = [*range(0, steps, 2**26), steps - 2, steps - 1]
     assert result[indices].tolist() == [200 * i // (steps - 1) for i in indices]
+
+
+@pytest.mark.parametrize("endpoint", [True, False])
+@pytest.mark.parametrize("name", ["linspace", "logspace"])
+@pytest.mark.parametrize("shapes", [((), ()), ((3,), ()), ((2, 1), (4,)), ((0,), (1,))], ids=str)
+@pytest.mark.parametrize("steps", [0, 1, 7])
+def test_numpys_forms(name, endpoint, shapes, steps, device):
+    start, end = (torch.randn(shape, dtype=torch.float64) for shape in shapes)
+    expected = getattr(numpy, name)(start.numpy(), end.numpy(), steps, endpoint=endpoint)
+    ends = [t.to(device).requires_grad_() for t in (start, end)]
+    options = {} if start.dim() else {"dtype": torch.float64, "device": device}
+    function = partial(getattr(torch_ext, name), steps=steps, endpoint=endpoint, **options)
+    torch.testing.assert_close(function(*ends), torch.tensor(expected, device=device))
+    if expected.size:
+        assert torch.autograd.gradcheck(function, ends, check_forward_ad=True)
+        assert torch.autograd.gradgradcheck(function, ends)
+
+
+def test_without_the_endpoint(device):
+    linspace = partial(torch_ext.linspace, endpoint=False, device=device)
+    assert linspace(0, 1, 4).equal(torch.tensor([0, 0.25, 0.5, 0.75], device=device))
+    assert linspace(0, 256, 256, dtype=torch.uint8).tolist() == list(range(256))
+    assert linspace(0, 2**63 - 2, 2, dtype=torch.int64).tolist() == [0, 2**62 - 1]
+    assert linspace(0, 2j, 2).tolist() == [0, 1j]
+    assert torch_ext.logspace(0, 3, 3, endpoint=False, dtype=torch.int8).tolist() == [1, 10, 100]
+    with pytest.raises(RuntimeError, match="without overflow"):
+        linspace(0, 514, 2, dtype=torch.uint8)
+    compiled = torch.compile(linspace, fullgraph=True)
+    assert compiled(0.1, 7, 9).equal(linspace(0.1, 7, 9))

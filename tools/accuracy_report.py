@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from torch_ext._testing.accuracy import exact_errors
 from torch_ext._testing.inputs import hard_inputs
+from torch_ext._testing.partials import differenceable, partial_errors
 from torch_ext._testing.spec import Spec
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
@@ -35,6 +36,29 @@ def row(spec: Spec, count: int) -> list[str]:
     return cells
 
 
+def row_beyond(spec: Spec, count: int) -> list[str]:
+    """In float64. SciPy's error is taken where it returns a finite, nonzero number."""
+    tensors = spec.wide(5 * count) if spec.wide else hard_inputs(spec, torch.float64, count)
+    theirs = spec.call(spec.builtin, *tensors)
+    ours, scipy = errors(spec, spec.ours, tensors), exact_errors(spec, tensors, theirs)
+    answered = theirs.isfinite() & (theirs != 0)
+    at = ", ".join(f"{t[ours.argmax()]:.6g}" for t in tensors)
+    lost = f"{(~answered & (scipy > 1e3)).double().mean():.0%}"
+    cells = [f"`{spec.name}`", f"{ours.max():.3g}", at, f"{scipy[answered].max():.2g}", lost]
+    if not spec.wide:
+        return cells
+    by_orders = partial_errors(spec, differenceable(spec, [t[:count] for t in tensors]))
+    worst = (max(e.max() for o, e in by_orders.items() if sum(o) == n) for n in (1, 2))
+    return cells + [f"{error:.0e}" for error in worst]
+
+
+def report_beyond(count: int) -> None:
+    specs = [s for s in SPECS if s.slope and s.composite]
+    rows = [row_beyond(spec, count) for spec in tqdm(specs, leave=False, disable=None)]
+    headers = ["operator", "ULP", "at", "SciPy", "SciPy lost", "gradient", "Hessian"]
+    print(tabulate(rows, headers, tablefmt="github", disable_numparse=True))
+
+
 def plot(path: Path) -> None:
     figure = Figure(figsize=(9, 5), dpi=90, layout="constrained")
     for axes, (name, (low, high)) in zip(figure.subplots(2, 2).flat, PLOTTED.items(), strict=True):
@@ -52,10 +76,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.accuracy_report", description=__doc__)
     parser.add_argument("--count", type=int, default=400, help="inputs of each of three kinds")
     parser.add_argument("--plot", type=Path, help="an image file")
+    parser.add_argument("--beyond", action="store_true", help="what ATen lacks, beside SciPy")
     options = parser.parse_args()
     torch.manual_seed(0)
 
+    if options.beyond:
+        return report_beyond(options.count)
     specs = [s for s in SPECS if s.slope and s.variant in ("", "tanh", "second", "number_second")]
+    specs = [s for s in specs if s.aten]
     rows = [row(spec, options.count) for spec in tqdm(specs, leave=False, disable=None)]
     headers = ["operator"]
     for name in ("float32", "float64"):

@@ -1,71 +1,50 @@
-// The regularized incomplete gamma functions P(a, x) and Q(a, x) = 1 - P(a, x), in double. The
-// regions follow Gil, Segura and Temme, 2012. Each yields whichever of the two is not close to 1.
-// `a` may be a Jet.
+// The gamma distribution: the regularized incomplete gamma functions P(a, x) and Q = 1 - P. The
+// regions follow Gil, Segura and Temme, 2012.
 #pragma once
 
 #include "math/coefficients/incomplete_gamma.h"
-#include "math/jet.h"
+#include "math/gamma_ratio.h"
+#include "math/quantile.h"
 
 namespace ext::math {
 
 // Temme's expansion serves from this a on, for x within the reach of its polynomials.
 constexpr double kUniformFrom = 50;
-// No series or fraction below needs more rounds than this.
-constexpr int kMaxRounds = 100;
 
-// Repeats `step`, which returns the next change, on each lane until that is negligible there.
-template <typename A, typename Mask, typename Step>
-EXT_INLINE A converge(A total, Mask active, double tolerance, Step step) {
-  for (int round = 0; round < kMaxRounds && any(active); ++round) {
-    const A change = step(round);
-    total = select(active, total + change, total);
-    active = active && !negligible(change, total, tolerance);
-  }
-  return total;
-}
+template <typename V>
+struct HalfLinePoint {
+  V x;
+  Extended<V> log_x;
+};
 
-// (d - log(1 + d)) / d^2 with d = (x - a) / a, for 1/2 <= x / a <= 2.
+// log(x^a e^-x / gamma(a + 1))
 template <typename A, typename V>
-EXT_INLINE A deviance_ratio(A a, V x) {
-  const A s = (A(x) - a) / (A(x) + a);
-  const A u = A(1) - s;
-  return A(0.5) * u * (A(1) - s * u * atanh_remainder(s * s));
-}
-
-// x - a - a log(x / a), which cancels near x = a.
-template <typename A, typename V>
-EXT_INLINE A deviance(A a, V x) {
-  const A gap = A(x) - a;
+EXT_OUTLINE Extended<A> log_poisson(const A& a, const HalfLinePoint<V>& at) {
+  const Extended<A> log_x = constant<A>(at.log_x);
+  const auto by_stirling = [&] {
+    const Extended<A> log_a = log_extended(a);
+    return -deviance(a, Extended<A>(A(at.x)) - a, [&] { return log_x - log_a; }) -
+           (stirling_error(a) + log_a.hi * V(0.5) + V(kHalfLog2Pi));
+  };
   return branch(
-      x < V(2) * plain(a) && plain(a) < V(2) * x,
-      [&] { return gap * (gap / a) * deviance_ratio(a, x); },
-      [&] { return gap + a * log(a / A(x)); });
-}
-
-// The square root of x^a e^-x / gamma(a + 1), which underflows later than the term itself.
-// Stirling's series keeps a large a from cancelling.
-template <typename A, typename V>
-EXT_INLINE A root_of_poisson(A a, V x) {
-  const auto small = plain(a) < V(10);
-  const A exponent = branch(
-      small, [&] { return A(x) + lgamma1p(a); },
-      [&] { return deviance(a, x) + stirling_error(a) + fma(A(0.5), log(a), A(kHalfLog2Pi)); });
-  return exp(A(-0.5) * exponent) * unless(small, [&] { return power(x, A(0.5) * a); }, A(1));
+      plain(a) < V(kLargeParameter), [&] { return a * log_x - A(at.x) - lgamma1p(a); },
+      by_stirling);
 }
 
 // 1 + x / (a + 1) + x^2 / ((a + 1) (a + 2)) + ..., four terms to a division.
-template <typename A, typename V, typename Mask>
-EXT_INLINE A lower_series(A a, V x, Mask active, double tolerance) {
+template <typename A, typename V>
+EXT_OUTLINE A lower_series(const A& a, V x, Condition<A> active, double tolerance) {
   const V unit = V(1) / (plain(a) + V(1));  // keeps the product of four factors in range
-  const A y(x * unit);
-  A factor = a * A(unit);
+  const V y = x * unit;
+  A factor = a * unit;
   A term(1);
   return converge(A(1), active, tolerance, [&](int) {
-    A numerator(0), denominator(1), x_power(1);
+    A numerator(0), denominator(1);
+    V x_power(1);
     for (int i = 0; i < 4; ++i) {
-      factor = factor + A(unit);
+      factor = factor + unit;
       x_power = x_power * y;
-      numerator = fma(numerator, factor, x_power);
+      numerator = fma(numerator, factor, A(x_power));
       denominator = denominator * factor;
     }
     const A share = term / denominator;
@@ -76,8 +55,8 @@ EXT_INLINE A lower_series(A a, V x, Mask active, double tolerance) {
 
 // Legendre's fraction 1 / (x + 1 - a - 1 (1 - a) / (x + 3 - a - ...)), as a series of the changes
 // between its convergents (Steed), two to a division.
-template <typename A, typename V, typename Mask>
-EXT_INLINE A upper_fraction(A a, V x, Mask active, double tolerance) {
+template <typename A, typename V>
+EXT_OUTLINE A upper_fraction(const A& a, V x, Condition<A> active, double tolerance) {
   const A gap = A(x) - a;
   A ratio = A(1) / (gap + A(1));  // of successive denominators
   A change = ratio;
@@ -97,73 +76,124 @@ EXT_INLINE A upper_fraction(A a, V x, Mask active, double tolerance) {
 
 // For a small a and x, where P is close to 1: Q = 1 - u - u a sum (-x)^n / (n! (a + n)), with
 // u = x^a / gamma(a + 1).
-template <typename A, typename V, typename Mask>
-EXT_INLINE A upper_series(A a, V x, Mask active, double tolerance) {
-  const A u_minus_one = expm1(a * A(log(x)) - lgamma1p(a));
+template <typename A, typename V>
+EXT_OUTLINE A upper_series(const A& a, const HalfLinePoint<V>& at, Condition<A> active,
+                           double tolerance) {
+  const A u_minus_one = expm1(a * at.log_x.rounded() - lgamma1p(a));
   V x_power(1);
   const A sum = converge(A(0), active, tolerance, [&](int round) {
-    x_power = x_power * x * V(-1.0 / (round + 1));
-    return A(x_power) / (a + A(round + 1));
+    x_power = x_power * at.x * V(-1.0 / (round + 1));
+    return A(x_power) / (a + V(round + 1));
   });
-  return -fma((u_minus_one + A(1)) * a, sum, u_minus_one);
+  return -fma((u_minus_one + V(1)) * a, sum, u_minus_one);
 }
 
 // Temme's uniform expansion, of Q for sign = 1 and of P for sign = -1.
 template <typename A, typename V>
-EXT_INLINE A uniform_expansion(A a, V x, V sign) {
-  const A eta = (A(x) - a) / a * sqrt(A(2) * deviance_ratio(a, x));
+EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, V x, V sign) {
+  const A gap = -a + x;
+  const A ratio = deviance_ratio(a, gap);
+  const A eta = gap / a * sqrt(ratio + ratio);
   const A root = sqrt(a);
-  const A z = eta * root * A(sign * V(1 / std::numbers::sqrt2));
   const A t = A(1) / a;
   A sum = fma(fma(fma(temme_7(eta), t, temme_6(eta)), t, temme_5(eta)), t, temme_4(eta));
   sum = fma(fma(fma(fma(sum, t, temme_3(eta)), t, temme_2(eta)), t, temme_1(eta)), t, temme_0(eta));
-  return fma(A(0.5), erfc(z), exp(-z * z) * sum * A(sign * V(kOneOverSqrt2Pi)) / root);
+  return corrected_normal_tail(gap * Extended<A>(gap / a * ratio),
+                               eta * root * (sign * V(1 / std::numbers::sqrt2)),
+                               sum * (sign * V(kOneOverSqrt2Pi)) / root);
 }
 
-// Q if `upper`, else P.
-template <typename Result, typename A, typename V>
-EXT_INLINE A incomplete_gamma(A a, V x, bool upper) {
-  const double tolerance = std::same_as<Result, double> ? 0x1p-52 : 0x1p-28;
+template <typename A, typename V>
+EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<V>& at, const Extended<A>& poisson,
+                               double tolerance) {
   const V order = plain(a);
-  const auto inside = order > V(0) && x > V(0) && order < infinity<V>() && x < infinity<V>();
-  const auto uniform =
-      inside && order >= V(kUniformFrom) && x > V(0.6) * order && x < V(1.5) * order;
+  const V x = at.x;
+  const auto inside = abs(at.log_x.hi) < V(kLogOfInfinity);
+  const auto uniform = order >= V(kUniformFrom) && x > V(0.6) * order && x < V(1.5) * order;
   // The series is the quicker, so it goes on past x = a for as long as Q is not small.
   const auto below = x < select(order < V(kUniformFrom), order + V(2), order);
-  const auto tiny_order = inside && order < V(0.25) && below && order * -log(x) < V(0.7);
+  const auto tiny_order = inside && order < V(0.25) && below && order * -at.log_x.hi < V(0.7);
   const auto by_series = inside && below && !uniform && !tiny_order;
   const auto by_fraction = inside && !below && !uniform;
 
-  A result(0);
-  if (any(by_series || by_fraction)) {
-    const A factor = branch(
-        by_series, [&] { return lower_series(a, x, by_series, tolerance); },
-        [&] { return a * upper_fraction(a, at_most(x, V(0x1p500)), by_fraction, tolerance); });
-    const A half = root_of_poisson(a, x);
-    result = select(plain(half) > V(0), half * factor * half, A(0));
+  const auto fraction = [&] {
+    return a * upper_fraction(a, at_most(x, V(0x1p500)), by_fraction, tolerance);
+  };
+  const A series =
+      unless(by_series, [&] { return lower_series(a, x, by_series, tolerance); }, A(0));
+  Scaled<A> mass{poisson, unless(by_fraction, fraction, series)};
+  mass = unless(
+      tiny_order, [&] { return Scaled<A>(upper_series(a, at, tiny_order, tolerance)); }, mass);
+  mass = unless(uniform, [&] { return uniform_expansion(a, x, select(below, V(-1), V(1))); }, mass);
+  return {mass, below && !tiny_order};
+}
+
+struct GammaDistribution {
+  template <typename A>
+  using Parameters = std::array<A, 1>;
+  template <typename V>
+  using Point = HalfLinePoint<V>;
+
+  template <typename V>
+  static EXT_INLINE Point<V> locate(V x) {
+    return {x, log_extended(x)};
   }
-  result = unless(tiny_order, [&] { return upper_series(a, x, tiny_order, tolerance); }, result);
-  const auto is_lower = by_series || (uniform && x < order) || (!inside && x < order);
-  result = unless(
-      uniform, [&] { return uniform_expansion(a, x, select(is_lower, V(-1), V(1))); }, result);
 
-  // On the edges of the domain the smaller function is 0, unless both arguments are on one.
-  const auto defined = order >= V(0) && x >= V(0) && !(order == x);
-  result = select(inside, result, A(1) * A(select(defined, V(0), nan<V>())));
-  return select(upper ? is_lower : !is_lower, A(1) - result, result);
-}
+  template <typename V>
+  static EXT_INLINE auto holds(V x) {
+    return x >= V(0);
+  }
 
-// dP/dx = x^(a - 1) e^-x / gamma(a)
-template <typename A, typename V>
-EXT_INLINE A gamma_density(A a, V x) {
-  const V order = plain(a);
-  const auto inside = order > V(0) && x > V(0) && order < infinity<V>() && x < infinity<V>();
-  const A half = root_of_poisson(a, x) / A(sqrt(x));
-  const A density = half * a * half;
-  const V at_zero = select(order == V(1), V(1), select(order < V(1), infinity<V>(), V(0)));
-  const auto defined = order >= V(0) && x >= V(0) && !(order == x);
-  const V edge = select(defined, select(x == V(0), at_zero, V(0)), nan<V>());
-  return select(inside && plain(density) > V(0), density, A(1) * A(select(inside, V(0), edge)));
-}
+  template <typename V>
+  static EXT_INLINE auto is_regular(const Parameters<V>& a) {
+    return a[0] > V(0) && a[0] < infinity<V>();
+  }
+
+  template <typename V>
+  static EXT_INLINE V atom(const Parameters<V>& a) {
+    return select(a[0] >= V(0), a[0], nan<V>());
+  }
+
+  template <typename V>
+  static EXT_INLINE Parameters<V> tamed(const Parameters<V>& a) {
+    return a;
+  }
+
+  template <typename A, typename V>
+  static EXT_INLINE Tail<A> tail(const Parameters<A>& a, const Point<V>& at, double tolerance) {
+    return gamma_tail(a[0], at, log_poisson(a[0], at), tolerance);
+  }
+
+  template <typename A, typename V>
+  static EXT_INLINE Scaled<A> density(const Parameters<A>& a, const Point<V>& at) {
+    const Extended<A> exponent = log_poisson(a[0], at) - constant<A>(at.log_x);
+    return {select(at.x == infinity<V>(), Extended<A>(A(-at.x)), exponent), a[0]};
+  }
+
+  template <typename V>
+  static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& a, const Point<V>& at) {
+    const V excess = a[0] - V(1);
+    return select(excess == V(0) || at.x == infinity<V>(), Scaled<V>(-1),
+                  Scaled<V>{-at.log_x, excess - at.x});
+  }
+
+  template <typename V>
+  static EXT_OUTLINE Point<V> solve(const Parameters<V>& parameters, V p, V q) {
+    const V a = parameters[0];
+    const auto point_at = [](const Extended<V>& s) {
+      return Point<V>{value_of(Scaled<V>{s, V(1)}), s};
+    };
+    const Target<V> target{p, q};
+    // P < x^a / gamma(a + 1), and Q is far below the least double at x = 2 a + 1600.
+    const V low = (target.log_lower() + lgamma1p(at_most(a, V(0x1p1000)))) / a;
+    const V high = log(at_most(a, V(0x1p1022)) + V(800)) + V(1.5);
+    const Extended<V> guess = log_extended(a) + target.normal_guess(V(1) / a, V(0));
+    return point_at(find_quantile(target, a, guess, low, high, [&](const Extended<V>& s) {
+      const Point<V> at = point_at(s);
+      const Extended<V> poisson = log_poisson(a, at);
+      return Probe<V>{gamma_tail(a, at, poisson, kFullPrecision), {poisson, a}, a - at.x, at.x};
+    }));
+  }
+};
 
 }  // namespace ext::math

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "math/coefficients/log.h"
+#include "math/exp.h"
 
 namespace ext::math {
 
@@ -25,6 +26,22 @@ EXT_INLINE V log_with_error(V x, V error) {
   const auto [k, significand] = decompose(x);
   const V f = fma(error, pow2(clamp(-k, V(-100), V(100))), significand - V(1));
   return fma(k, V(std::numbers::ln2), log1p_reduced(f));
+}
+
+// The same in two parts, good to a hundredth of a rounding in log(2), for use in an exponent.
+// log(1 + f) = 2 atanh(s) with s = f / (2 + f), whose leading term can be had exactly.
+template <typename V>
+EXT_INLINE TwoPart<V> log_two_part(V x, V error) {
+  const auto [k, significand] = decompose(x);
+  const auto [f, f_error] = two_sum(significand - V(1), ldexp(error, -k));
+  const auto divisor = two_sum(V(2), f);
+  const V s = f / divisor.hi;
+  const V residual = fma(-s, divisor.lo + f_error, fma(-s, divisor.hi, f) + f_error);
+  const V square = s * s;
+  const V tail = fma(s * square, V(2) * atanh_remainder(square), residual * (V(1) + square - s));
+  const auto whole = two_product(k, V(std::numbers::ln2));
+  const auto sum = two_sum(whole.hi, s + s);
+  return two_sum(sum.hi, tail + (sum.lo + fma(k, ln2_tail<V>(), whole.lo)));
 }
 
 // `usual`, or the logarithm of an x that is not positive and finite.

@@ -76,4 +76,37 @@ EXT_INLINE V logit_of_lower_half(V p) {
   return unless(!(p > V(0x1p-60)), [&] { return log(p); }, usual);
 }
 
+// log(1 - e^x), by one logarithm for both of Maechler's forms (2012).
+template <typename V>
+EXT_INLINE V log1mexp(V x) {
+  const auto near = x > V(-std::numbers::ln2);
+  const V small = branch(near, [&] { return -expm1_negative(x); }, [&] { return exp(x); });
+  const V rest = select(near, small, V(1) - small);
+  const V logarithm = log_with_error(rest, select(near, V(0), (V(1) - rest) - small));
+  return select(x > V(0), nan<V>(), with_log_limits(rest, copysign(logarithm, V(-1))));
+}
+
+template <typename V>
+EXT_INLINE V log1mexp_slope(V x) {
+  return select(x > V(0), nan<V>(), -exp(x) / abs(expm1_negative(x)));
+}
+
+// log(e^y - 1). From e^y = 3/2 on it is log1p(2 expm1(y - ln(2))), which keeps its root at ln(2).
+template <typename V>
+EXT_INLINE V softplus_inverse(V y) {
+  const auto near = y < V(0.4);
+  const auto [k, r] = reduce_by_ln2<V>({clamp(y, V(0), V(40)), V(0)});
+  const auto [linear, rest] = expm1_parts<V>({select(near, k, k - V(1)), r});
+  const V scale = select(near, V(1), V(2));
+  const auto head = two_sum(scale * linear, scale - V(1));
+  const auto sum = two_sum(head.hi, fma(scale, rest, head.lo));
+  const V usual = with_log_limits(sum.hi, log_with_error(sum.hi, sum.lo));
+  return select(y < V(0), nan<V>(), select(y > V(40), y, usual));
+}
+
+template <typename V>
+EXT_INLINE V softplus_inverse_slope(V y) {
+  return select(y < V(0), nan<V>(), V(1) / abs(expm1_negative(-y)));
+}
+
 }  // namespace ext::math

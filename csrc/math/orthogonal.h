@@ -1,7 +1,7 @@
 // The classical orthogonal polynomials, all by one three-term recurrence, in double.
 #pragma once
 
-#include "math/jet.h"
+#include "math/partial.h"
 
 namespace ext::math {
 
@@ -25,7 +25,7 @@ struct Recurrence {
   Linear d = {1, 0};
   Linear argument = {0, 1};
 
-  // The degree is truncated, and a negative one gives 0, as in ATen. X may be a Jet.
+  // The degree is truncated, and a negative one gives 0, as in ATen. X may be a dual number.
   template <typename X, typename V>
   EXT_INLINE X operator()(X x, V degree) const {
     X result = run<false>(x, degree);
@@ -64,5 +64,13 @@ struct Recurrence {
     return kRescaled ? ldexp(current, at_most(exponent, V(2000))) : current;
   }
 };
+
+// The first or the second derivative in x.
+template <typename V>
+EXT_OUTLINE V polynomial_derivative(const Recurrence& recurrence, int order, V x, V degree) {
+  return with_dual_of_order<V>(order, [&]<typename A>(A) {
+    return highest(recurrence(variable<A>(x, V(1), V(1)), degree));
+  });
+}
 
 }  // namespace ext::math

@@ -7,17 +7,6 @@
 
 namespace ext::math {
 
-// x^c for a positive, finite x. The exponent c log(x) may reach 700, so it is kept in two parts.
-template <typename V>
-EXT_INLINE V power(V x, V c) {
-  const auto [k, significand] = decompose(x);
-  const auto whole = two_product(k, V(std::numbers::ln2));
-  const auto sum = two_sum(whole.hi, log1p_reduced(significand - V(1)));
-  const auto t = multiply<V>({sum.hi, sum.lo + fma(k, ln2_tail<V>(), whole.lo)}, {c, V(0)});
-  const V bounded = clamp(t.hi, -exp_limit<V>(), exp_limit<V>());
-  return exp_parts(TwoPart<V>{bounded, select(bounded == t.hi, t.lo, V(0))}).times(V(1));
-}
-
 // base^t for a fixed base, in double. Whole powers are exact where they are representable.
 class Power {
  public:

@@ -3,7 +3,7 @@
 // number of terms.
 #pragma once
 
-#include "math/jet.h"
+#include "math/extended.h"
 
 namespace ext::math {
 
@@ -34,7 +34,7 @@ EXT_INLINE S scaled_zeta(S s, V x) {
   EXT_KEEP_LOOP
   for (int k = 1; k <= kDirect; ++k) {
     sum = sum + term;
-    term = exp(-s * S(log1p_finite(V(k) * spacing)));
+    term = exp(-s * log1p_finite(V(k) * spacing));
   }
 
   const V step = V(1) / (x + V(kDirect));
@@ -74,24 +74,19 @@ EXT_INLINE auto reflect_zeta(V s, V x, Positive positive) {
 }
 
 template <typename Result, typename S, typename V>
-EXT_INLINE S zeta(S s, V x) {
+EXT_OUTLINE S zeta(S s, V x) {
   const V order = plain(s);
   const S finite_s = select(order > V(0x1p100), S(0x1p100), s);
   const S sum = reflect_zeta(order, x, [&](TwoPart<V> at) {
-    // x^(1 - s) may underflow where the result does not, so it goes on in halves.
-    const S half = power(at.hi, (S(1) - finite_s) * S(0.5));
-    return scaled_zeta<Result>(finite_s, at.hi) * half * half;
+    const Extended<S> log_x = constant<S>(log_extended(at.hi));
+    return value_of(Scaled<S>{(S(1) - finite_s) * log_x, scaled_zeta<Result>(finite_s, at.hi)});
   });
   // Infinite at a pole, and 0 at infinity. As in ATen, a fractional s needs a positive x.
   const auto pole = order == V(1) || (x <= V(0) && is_integer(x));
   const auto undefined = !(order >= V(1)) || isnan(x) || (x < V(0) && !pole && !is_integer(order));
   const V special = select(undefined, nan<V>(), select(pole, infinity<V>(), V(0)));
   const V slope = select(undefined || pole, nan<V>(), V(0));
-  if constexpr (std::same_as<S, V>) {
-    return select(undefined || pole || x == infinity<V>(), special, sum);
-  } else {
-    return select(undefined || pole || x == infinity<V>(), S{special, slope, slope}, sum);
-  }
+  return select(undefined || pole || x == infinity<V>(), with_value(S(0) * slope, special), sum);
 }
 
 // The highest order whose power of a significand fits a double.

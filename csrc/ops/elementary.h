@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/lambert.h"
 #include "math/logistic.h"
 #include "math/sinc.h"
 #include "ops/function.h"
@@ -25,7 +26,31 @@ EXT_FUNCTION(Log, Light, math::log(x), log_slope(x));
 EXT_FUNCTION(Log1p, Light, math::log1p(x), log_slope(V(1) + x));
 EXT_FUNCTION(Sinc, Light, math::sinc(x), math::sinc_slope(x));
 EXT_FUNCTION(Entr, Light, entr(x), V(-1) - math::log(x));
+EXT_FUNCTION(Log1mexp, Light, math::log1mexp(x), math::log1mexp_slope(x));
+EXT_FUNCTION(SoftplusInverse, Light, math::softplus_inverse(x), math::softplus_inverse_slope(x));
 // clang-format on
+
+template <Floating T>
+struct LambertW : Pointwise<T, Cost::Heavy> {
+  bool lower_branch;
+
+  explicit LambertW(bool lower_branch) : lower_branch(lower_branch) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V x) const {
+    return math::lambert(x, lower_branch).w;
+  }
+};
+
+template <Floating T>
+struct LambertWBackward : LambertW<T> {
+  using LambertW<T>::LambertW;
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V x) const {
+    return grad * math::lambert_slope(x, this->lower_branch);
+  }
+};
 
 // p is first clamped to [eps, 1 - eps], exactly: 1 - eps is never rounded. A negative eps is none.
 template <Floating T>
@@ -112,8 +137,9 @@ struct XTimes {
   }
 };
 
-using Kernels = KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr>,
-                            BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
-                            KernelList<Logit, LogitBackward>>;
+using Kernels =
+    KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp, SoftplusInverse>,
+                BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
+                KernelList<Logit, LogitBackward, LambertW, LambertWBackward>>;
 
 }  // namespace ext::ops::elementary

@@ -52,6 +52,16 @@ Tensor log_ndtr_curvature(const Tensor& x, Arguments) {
       });
 }
 
+Tensor erfcinv_curvature(const Tensor& q, Arguments) {
+  return 2 * value_of("erfcinv", q) * slope_of("erfcinv", q).square();
+}
+
+// That of an inverse function. In this order, no product overflows early.
+Tensor ndtri_exp_curvature(const Tensor& y, Arguments parameters) {
+  const Tensor slope = slope_of("ndtri_exp", y);
+  return -log_ndtr_curvature(value_of("ndtri_exp", y), parameters) * slope * slope * slope;
+}
+
 }  // namespace
 
 Rows rows() {
@@ -65,6 +75,8 @@ Rows rows() {
       unary<Ndtr>({"ndtr", ndtr_curvature}),
       unary<Ndtri>({"ndtri", ndtri_curvature}),
       unary<LogNdtr>({"log_ndtr", log_ndtr_curvature}),
+      unary<Erfcinv>({"erfcinv", erfcinv_curvature}),
+      unary<NdtriExp>({"ndtri_exp", ndtri_exp_curvature}),
   });
 }
 

@@ -12,7 +12,9 @@ EXT_FUNCTION(Erfinv, Light, math::erfinv(x), math::erfinv_slope(x));
 EXT_FUNCTION(Ndtr, Light, math::ndtr(x), math::normal_density(x));
 EXT_FUNCTION(Ndtri, Light, math::ndtri(x), math::ndtri_slope(x));
 EXT_FUNCTION(LogNdtr, Heavy, math::log_ndtr(x), math::log_ndtr_slope(x));
+EXT_FUNCTION(Erfcinv, Light, math::erfcinv(x), math::erfcinv_slope(x));
+EXT_FUNCTION(NdtriExp, Heavy, math::ndtri_exp(x), math::ndtri_exp_slope(x));
 
-using Kernels = UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr>;
+using Kernels = UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>;
 
 }  // namespace ext::ops::error_function

@@ -1,6 +1,7 @@
 #include "ops/gamma.h"
 
-#include "ops/rows.h"
+#include "ops/curvature.h"
+#include "ops/multivariate_rows.h"
 
 namespace ext::ops::gamma {
 namespace {
@@ -64,59 +65,8 @@ Tensor mvlgamma_curvature(const Tensor& x, Arguments parameters) {
       .masked_fill(x.lt(0.5 * (p - 1)), NAN);
 }
 
-// `name`_backward(grad_output, self, other, in_self, in_other) is a mixed partial derivative. One
-// kernel computes each of them, so differentiating it only raises a count.
-Rows mixed_partial_rows(const BinaryRow& row, Body value, Body backward) {
-  const c10::OperatorName name{"ext::" + row.name + "_backward", ""};
-  Rows rows = overload_rows(row, value, [name](const Partial& p) {
-    const auto [a, b] = operands_of(p.arguments);
-    return call_operator(name,
-                         {p.vector, a, b, int64_t{p.argument == 0}, int64_t{p.argument == 1}});
-  });
-  rows.push_back(backward_row(
-      row.name +
-          "_backward(Tensor grad_output, Tensor self, Tensor other, int in_self, int in_other)",
-      backward, [name](const Partial& p) {
-        if (p.argument == 0) {
-          return with_gradient(name, p);
-        }
-        auto arguments = p.arguments.vec();
-        arguments[0] = p.vector.mul(arguments[0].toTensor());
-        arguments[p.argument + 2] = arguments[p.argument + 2].toInt() + 1;
-        return call_operator(name, std::move(arguments));
-      }));
-  return rows;
-}
-
-template <template <typename> class Functor, typename... Parameters>
-Tensor launch_partial(const Call& call, bool implemented, Parameters... parameters) {
-  const int64_t in_self = call.arguments[3].toInt();
-  const int64_t in_other = call.arguments[4].toInt();
-  TORCH_CHECK_NOT_IMPLEMENTED(
-      implemented && in_self >= 0 && in_self <= 2 && in_other >= 0 && in_self + in_other > 0,
-      call.name(), ": the derivative of order ", in_self, " in self and ", in_other,
-      " in other is not implemented");
-  return computed_in(at::kDouble, call, [&](const Call& wide) {
-    return launch<Functor>(wide, in_self, in_other, parameters...);
-  });
-}
-
-Tensor zeta_backward(const Call& call) {
-  return launch_partial<ZetaBackward>(call, call.arguments[4].toInt() <= math::kMaxPolygammaOrder);
-}
-
-template <bool kUpper>
-Rows incomplete_gamma_rows(std::string name) {
-  return mixed_partial_rows(
-      {.name = std::move(name),
-       .promotion = Promotion::Common,
-       .overloads = {{"", "out", kInplace}}},
-      [](const Call& call) { return launch<IncompleteGamma>(call, kUpper); },
-      [](const Call& call) {
-        const int64_t in_other = call.arguments[4].toInt();
-        const bool implemented = in_other <= (call.arguments[3].toInt() == 0 ? 2 : 1);
-        return launch_partial<IncompleteGammaBackward>(call, implemented, kUpper);
-      });
+Tensor gamma_curvature(const Tensor& x, Arguments) {
+  return slope_of("gamma", x) * polygamma_of(0, x) + value_of("gamma", x) * polygamma_of(1, x);
 }
 
 }  // namespace
@@ -125,6 +75,7 @@ Rows rows() {
   install_kernels<Kernels>();
   using enum Promotion;
   return join({
+      unary<Gamma>({"gamma", gamma_curvature}),
       unary<Lgamma>({"lgamma", [](const Tensor& x, Arguments) { return polygamma_of(1, x); },
                      CommonFloat, kInplace}),
       unary<Digamma>({"digamma", [](const Tensor& x, Arguments) { return polygamma_of(2, x); },
@@ -137,10 +88,7 @@ Rows rows() {
                   .backward_parameters = ", int p",
                   .contiguous_on_cpu = true},
                  launch_mvlgamma<Mvlgamma>, launch_mvlgamma<MvlgammaBackward>),
-      mixed_partial_rows({.name = "zeta", .overloads = special_overloads("self", "other")},
-                         launch<Zeta>, zeta_backward),
-      incomplete_gamma_rows<false>("igamma"),
-      incomplete_gamma_rows<true>("igammac"),
+      multivariate({.name = "zeta", .overloads = special_overloads("self", "other")}, Zeta()),
   });
 }
 

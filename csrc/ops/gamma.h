@@ -1,11 +1,13 @@
 #pragma once
 
-#include "math/incomplete_gamma.h"
+#include "math/gamma_function.h"
 #include "math/zeta.h"
 #include "ops/function.h"
+#include "ops/multivariate.h"
 
 namespace ext::ops::gamma {
 
+EXT_FUNCTION(Gamma, Heavy, math::times_gamma(x, V(1)), math::times_gamma(x, math::digamma(x)));
 EXT_FUNCTION(Lgamma, Heavy, math::lgamma(x), math::digamma(x));
 EXT_FUNCTION(Digamma, Heavy, math::digamma(x), math::trigamma(x));
 
@@ -16,10 +18,6 @@ struct Trigamma : Pointwise<T, Cost::Heavy> {
     return math::trigamma(x);
   }
 };
-
-// These compute in double whatever they store, and come in two precisions.
-template <typename T>
-using InDouble = Pointwise<T, Cost::Iterative, double>;
 
 template <Floating T>
 struct Polygamma : InDouble<T> {
@@ -76,81 +74,39 @@ struct MvlgammaBackward : Mvlgamma<T> {
   }
 };
 
-template <Floating T>
-struct Zeta : InDouble<T> {
-  template <typename V>
-  EXT_INLINE V operator()(V s, V x) const {
-    return math::zeta<Wide<T>>(s, x);
+struct Zeta {
+  static constexpr size_t kArity = 2;
+
+  static bool implements(Orders<2> orders) {
+    return orders.in[0] <= 2 && orders.in[1] <= math::kMaxPolygammaOrder;
   }
-};
 
-template <Floating T>
-struct IncompleteGamma : InDouble<T> {
-  bool upper;
-
-  explicit IncompleteGamma(bool upper) : upper(upper) {}
+  template <typename Result, typename V>
+  EXT_INLINE V value(V s, V x) const {
+    return math::zeta<Result>(s, x);
+  }
 
   template <typename V>
-  EXT_INLINE V operator()(V a, V x) const {
-    return math::incomplete_gamma<Wide<T>>(a, x, upper);
-  }
-};
-
-// The derivatives in a parameter are compiled for double alone; other dtypes are cast to it.
-template <std::same_as<double> T>
-struct ZetaBackward : InDouble<T> {
-  int in_s;
-  int in_x;
-
-  ZetaBackward(int in_s, int in_x) : in_s(in_s), in_x(in_x) {}
-
-  // Each derivative in x turns zeta(s, x) into -s zeta(s + 1, x).
-  template <typename S, typename V>
-  EXT_INLINE S differentiated(S s, V x) const {
-    S factor(select(math::plain(s) > V(1), V(1), nan<V>()));
-    for (int j = 0; j < in_x; ++j) {
-      factor = -factor * (s + S(j));
+  EXT_INLINE V partial(Orders<2> orders, V s, V x) const {
+    // Each derivative in x turns zeta(s, x) into -s zeta(s + 1, x).
+    const auto differentiated = [&]<typename A>(A) {
+      const A order = math::variable<A>(s, V(1), V(1));
+      A factor(select(s > V(1), V(1), nan<V>()));
+      for (int j = 0; j < orders.in[1]; ++j) {
+        factor = -factor * (order + V(j));
+      }
+      return math::highest(factor * math::zeta<double>(order + V(orders.in[1]), x));
+    };
+    if (orders.in[0] == 0) {
+      return differentiated(s);
     }
-    return factor * math::zeta<T>(s + S(in_x), x);
-  }
-
-  template <typename V>
-  EXT_INLINE V operator()(V grad, V s, V x) const {
-    if (in_s == 0) {
-      return grad * differentiated(s, x);
-    }
-    const auto jet = differentiated(math::Jet<V>::variable(s), x);
     // For a negative x the function exists only at integers s.
-    return grad * select(x > V(0), in_s == 1 ? jet.first : jet.second, nan<V>());
-  }
-};
-
-template <std::same_as<double> T>
-struct IncompleteGammaBackward : InDouble<T> {
-  int in_a;
-  int in_x;
-  bool upper;
-
-  IncompleteGammaBackward(int in_a, int in_x, bool upper) : in_a(in_a), in_x(in_x), upper(upper) {}
-
-  template <typename V>
-  EXT_INLINE V operator()(V grad, V a, V x) const {
-    grad = upper ? -grad : grad;
-    if (in_a == 0) {
-      const V density = math::gamma_density(a, x);
-      return grad * (in_x == 1 ? density
-                               : select(density == V(0), density, density * ((a - V(1) - x) / x)));
-    }
-    const auto variable = math::Jet<V>::variable(a);
-    const auto jet = in_x == 0 ? math::incomplete_gamma<T>(variable, x, false)
-                               : math::gamma_density(variable, x);
-    return grad * (in_a == 1 ? jet.first : jet.second);
+    return select(x > V(0), math::with_dual_of_order<V>(orders.in[0], differentiated), nan<V>());
   }
 };
 
 using Kernels =
-    KernelLists<UnaryKernels<Lgamma, Digamma>,
-                KernelList<Trigamma, Polygamma, PolygammaBackward, Mvlgamma, MvlgammaBackward, Zeta,
-                           ZetaBackward, IncompleteGamma, IncompleteGammaBackward>>;
+    KernelLists<UnaryKernels<Gamma, Lgamma, Digamma>, MultivariateKernels<Zeta>,
+                KernelList<Trigamma, Polygamma, PolygammaBackward, Mvlgamma, MvlgammaBackward>>;
 
 }  // namespace ext::ops::gamma

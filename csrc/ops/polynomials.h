@@ -26,8 +26,7 @@ struct PolynomialBackward : Polynomial<T> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x, V degree) const {
-    const auto jet = this->recurrence(math::Jet<V>::variable(x), degree);
-    return grad * (order == 1 ? jet.first : jet.second);
+    return grad * math::polynomial_derivative(this->recurrence, order, x, degree);
   }
 };
 

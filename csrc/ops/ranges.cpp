@@ -122,10 +122,48 @@ auto checked_end(const Call& call, const char* name, const Scalar& value) {
   }
 }
 
+// Without its endpoint, a range is the one of a step more, less its last term.
+struct Steps {
+  int64_t count;
+  bool endpoint = true;
+
+  int64_t with_end() const {
+    return endpoint ? count : std::min(count, Limits<int64_t>::max() - 1) + 1;
+  }
+};
+
 template <typename T>
-Linspace<T> make_linspace(const Call& call, const Scalar& start, const Scalar& end, int64_t steps) {
+Linspace<T> make_linspace(const Call& call, const Scalar& start, const Scalar& end, Steps steps) {
   const auto first = checked_end<T>(call, "start", start);
-  return {first, checked_end<T>(call, "end", end), steps};
+  if constexpr (Integer<T>) {
+    if (!steps.endpoint) {  // the end need not fit, since it is not stored
+      const Linspace<T> range(first, checked_end<int64_t>(call, "end", end), steps.with_end());
+      checked_end<T>(call, "end", range.spacing(std::max<int64_t>(steps.count - 1, 0)));
+      return range;
+    }
+  }
+  return {first, checked_end<T>(call, "end", end), steps.with_end()};
+}
+
+template <typename T>
+Logspace<T> make_logspace(const Call& call, const Scalar& start, const Scalar& end, Steps steps,
+                          const math::Power& power) {
+  // As in ATen, an integer dtype truncates the ends.
+  const auto exponent = [](const Scalar& value) {
+    return Integer<T> ? std::trunc(value.toDouble()) : value.toDouble();
+  };
+  const Logspace<T> range(exponent(start), exponent(end), steps.with_end(), power);
+  if constexpr (Integer<T>) {
+    // With a negative base, the largest terms of both signs, and any NaN, are next to the ends.
+    for (const int64_t i : {int64_t{0}, int64_t{1}, steps.count - 2, steps.count - 1}) {
+      const double term =
+          i < 0 || i >= steps.count ? 0 : power(range.exponents(static_cast<double>(i)));
+      TORCH_CHECK(abs(term) < 0x1p64 && fits<T>(static_cast<WideInteger>(term)), call.name(),
+                  ": the range holds ", term, ", which cannot be converted to type ", call.dtype,
+                  " without overflow");
+    }
+  }
+  return range;
 }
 
 void check_steps(const Call& call, int64_t steps) {
@@ -137,7 +175,7 @@ Tensor linspace(const Call& call, const c10::IValue& start, const c10::IValue& e
   const Scalar first = scalar_end(call, "start", start);
   const Scalar last = scalar_end(call, "end", end);
   return dispatch<Linspace>(call, [&]<typename T>() {
-    return run(call, steps, make_linspace<T>(call, first, last, steps));
+    return run(call, steps, make_linspace<T>(call, first, last, {steps}));
   });
 }
 
@@ -159,67 +197,77 @@ std::vector<Scalar> scalars_of(const Tensor& tensor, at::IntArrayRef shape) {
   return scalars;
 }
 
-Tensor batched_linspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps) {
+// A [steps, *batch] tensor, of the range that `make` builds from each pair of ends.
+template <typename Make>
+Tensor run_columns(const Call& call, const Tensor& start, const Tensor& end, int64_t steps,
+                   Make make) {
   check_steps(call, steps);
   auto shape = at::infer_size(start.sizes(), end.sizes());
   const auto starts = scalars_of(start, shape);
   const auto ends = scalars_of(end, shape);
   shape.insert(shape.begin(), steps);
-  return dispatch<BatchedLinspace>(call, [&]<typename T>() {
-    const int64_t count = std::ssize(starts);
-    const Tensor table = at::empty({count * int64_t{sizeof(Linspace<T>)}}, at::kByte);
-    auto* const columns = static_cast<Linspace<T>*>(table.mutable_data_ptr());
-    for (int64_t i = 0; i < count; ++i) {
-      std::construct_at(columns + i, make_linspace<T>(call, starts[i], ends[i], steps));
-    }
-    const Tensor on_device = table.to(call.device);
-    return run(
-        call, shape,
-        BatchedLinspace<T>(static_cast<const Linspace<T>*>(on_device.const_data_ptr()), count));
-  });
+  const int64_t count = std::ssize(starts);
+  if (count == 1) {
+    return run(call, shape, make(starts[0], ends[0]));
+  }
+  using Range = decltype(make(starts[0], ends[0]));
+  const Tensor table = at::empty({count * int64_t{sizeof(Range)}}, at::kByte);
+  for (int64_t i = 0; i < count; ++i) {
+    std::construct_at(static_cast<Range*>(table.mutable_data_ptr()) + i, make(starts[i], ends[i]));
+  }
+  const Tensor on_device = table.to(call.device);
+  return run(call, shape,
+             Columns<Range>(static_cast<const Range*>(on_device.const_data_ptr()), count));
 }
 
-// The derivative in start falls from 1 to 0 along the first dimension, and that in end rises.
-Tensor linspace_derivative(const Partial& p) {
-  const auto& [start, end, steps] = std::tie(p.arguments[0], p.arguments[1], p.arguments[2]);
-  const c10::IValue& device = *(p.arguments.end() - 2);
-  // Made from the argument, the weights are of its subclass: a DTensor mixes with no plain tensor.
-  const Tensor one = p.arguments[p.argument].toTensor().new_ones({}, at::kDouble);
-  const Tensor zero = one.new_zeros({});
-  const bool in_start = p.argument == 0;
-  const Tensor weights = call_operator(
-      {"ext::linspace", "Tensor_Tensor"},
-      {in_start ? one : zero, in_start ? zero : one, steps, at::kDouble, {}, device, {}});
-
-  const auto rank = [](const c10::IValue& v) { return v.isTensor() ? v.toTensor().dim() : 0; };
-  std::vector<int64_t> column(1 + std::max(rank(start), rank(end)), 1);
-  column.front() = -1;
-  return weights.unflatten(0, column).mul(p.vector.to(weights.device()));
+Tensor batched_linspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps,
+                        bool endpoint) {
+  return dispatch<Linspace>(call, [&]<typename T>() {
+    return run_columns(call, start, end, steps, [&](const Scalar& first, const Scalar& last) {
+      return make_linspace<T>(call, first, last, {steps, endpoint});
+    });
+  });
 }
 
 Tensor logspace(const Call& call, const c10::IValue& start, const c10::IValue& end, int64_t steps,
                 double base) {
   check_steps(call, steps);
+  const Scalar first = scalar_end(call, "start", start);
+  const Scalar last = scalar_end(call, "end", end);
   return dispatch<Logspace>(call, [&]<typename T>() {
-    // As in ATen, an integer dtype truncates the ends.
-    const auto exponent = [&](const char* name, const c10::IValue& argument) {
-      const double value = scalar_end(call, name, argument).toDouble();
-      return Integer<T> ? std::trunc(value) : value;
-    };
-    const double first = exponent("start", start);
-    const Logspace<T> functor(first, exponent("end", end), steps, base);
-    if constexpr (Integer<T>) {
-      // With a negative base, the largest terms of both signs, and any NaN, are next to the ends.
-      for (const int64_t i : {int64_t{0}, int64_t{1}, steps - 2, steps - 1}) {
-        const double term =
-            i < 0 || i >= steps ? 0 : functor.power(functor.exponents(static_cast<double>(i)));
-        TORCH_CHECK(abs(term) < 0x1p64 && fits<T>(static_cast<WideInteger>(term)), call.name(),
-                    ": the range holds ", term, ", which cannot be converted to type ", call.dtype,
-                    " without overflow");
-      }
-    }
-    return run(call, steps, functor);
+    return run(call, steps, make_logspace<T>(call, first, last, {steps}, math::Power(base)));
   });
+}
+
+Tensor batched_logspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps,
+                        double base, bool endpoint) {
+  const math::Power power(base);
+  return dispatch<Logspace>(call, [&]<typename T>() {
+    return run_columns(call, start, end, steps, [&](const Scalar& first, const Scalar& last) {
+      return make_logspace<T>(call, first, last, {steps, endpoint}, power);
+    });
+  });
+}
+
+// The linspace in double between these ends, with the steps and the device of the call.
+Tensor spaced_as(const Partial& p, const Tensor& start, const Tensor& end) {
+  const auto options = p.arguments.end() - kFactoryOptions;
+  const bool endpoint = !options[-1].isBool() || options[-1].toBool();
+  return call_operator({"ext::batched_linspace", ""},
+                       {start, end, p.arguments[2], endpoint, at::kDouble, {}, options[2], {}});
+}
+
+// The derivative in start falls from 1 to 0 along the first dimension, and that in end rises.
+Tensor linspace_derivative(const Partial& p) {
+  // Made from the argument, the weights are of its subclass: a DTensor mixes with no plain tensor.
+  const Tensor one = p.arguments[p.argument].toTensor().new_ones({}, at::kDouble);
+  const Tensor zero = one.new_zeros({});
+  const Tensor weights = p.argument == 0 ? spaced_as(p, one, zero) : spaced_as(p, zero, one);
+
+  const auto rank = [](const c10::IValue& v) { return v.isTensor() ? v.toTensor().dim() : 0; };
+  std::vector<int64_t> column(1 + std::max(rank(p.arguments[0]), rank(p.arguments[1])), 1);
+  column.front() = -1;
+  return weights.unflatten(0, column).mul(p.vector.to(weights.device()));
 }
 
 Tensor power_of_base(const Call& call, const Tensor&, double base) {
@@ -237,10 +285,7 @@ Tensor power_derivative(const Partial& p) {
 
 Tensor logspace_derivative(const Partial& p) {
   const auto [start, end] = operands_of(p.arguments);
-  const c10::IValue& device = *(p.arguments.end() - 2);
-  const Tensor exponents = call_operator({"ext::linspace", "Tensor_Tensor"},
-                                         {start, end, p.arguments[2], at::kDouble, {}, device, {}});
-  return linspace_derivative(p).mul(power_slope(exponents, p.arguments[3]));
+  return linspace_derivative(p).mul(power_slope(spaced_as(p, start, end), p.arguments[3]));
 }
 
 // The four overloads in which each end is a number or a tensor.
@@ -271,9 +316,12 @@ Rows rows() {
                   ""),
       factory_row("arange.start_step(Scalar start, Scalar end, Scalar step=1)", typed<arange>,
                   IntegerOrDefault, "start_out"),
-      // With these two, vmap batches linspace and logspace.
-      factory_row("batched_linspace(Tensor start, Tensor end, int steps)", typed<batched_linspace>,
-                  DefaultOrComplex, "out", linspace_derivative),
+      // NumPy's forms, which also serve vmap.
+      factory_row("batched_linspace(Tensor start, Tensor end, int steps, bool endpoint=True)",
+                  typed<batched_linspace>, DefaultOrComplex, "out", linspace_derivative),
+      factory_row("batched_logspace(Tensor start, Tensor end, int steps, float base=10.0, "
+                  "bool endpoint=True)",
+                  typed<batched_logspace>, DefaultOrComplex, "out", logspace_derivative),
       {.schema = "power_of_base(Tensor self, float base)",
        .body = typed<power_of_base>,
        .promotion = CommonFloat,

@@ -86,31 +86,13 @@ struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
   }
 };
 
-// One linspace per column of a [steps, count] result.
-template <typename T>
-  requires Real<T> || Complex<T>
-struct BatchedLinspace : Generator<T, Cost::Heavy, int64_t> {
-  const Linspace<T>* columns;  // on the result's device
-  int64_t count;
-  double reciprocal;
-
-  BatchedLinspace(const Linspace<T>* columns, int64_t count)
-      : columns(columns), count(count), reciprocal(1.0 / count) {}
-
-  EXT_INLINE T operator()(int64_t i) const {
-    // A quotient in double is exact enough, and several times quicker than one in integers.
-    const auto row = static_cast<int64_t>((static_cast<double>(i) + 0.5) * reciprocal);
-    return round_to<T>(columns[i - row * count](static_cast<typename Linspace<T>::index_t>(row)));
-  }
-};
-
 template <Real T>
 struct Logspace : Generator<T, Cost::Light, std::conditional_t<Integer<T>, int64_t, double>> {
   math::Spacing exponents;
   math::Power power;
 
-  Logspace(double start, double end, int64_t steps, double base)
-      : exponents(start, end, steps), power(base) {}
+  Logspace(double start, double end, int64_t steps, const math::Power& power)
+      : exponents(start, end, steps), power(power) {}
 
   template <typename V>
   EXT_INLINE auto operator()(V i) const {
@@ -125,7 +107,33 @@ struct Logspace : Generator<T, Cost::Light, std::conditional_t<Integer<T>, int64
   }
 };
 
-// What logspace applies to each exponent.
+// One range per column of a [steps, count] result.
+template <typename Range>
+struct Columns : Generator<typename Range::stored_t, Cost::Heavy, int64_t> {
+  using T = typename Range::stored_t;
+
+  const Range* ranges;  // on the result's device
+  int64_t count;
+  double reciprocal;
+
+  Columns(const Range* ranges, int64_t count)
+      : ranges(ranges), count(count), reciprocal(1.0 / count) {}
+
+  EXT_INLINE T operator()(int64_t i) const {
+    // A quotient in double is exact enough, and several times quicker than one in integers.
+    const auto row = static_cast<int64_t>((static_cast<double>(i) + 0.5) * reciprocal);
+    return round_to<T>(ranges[i - row * count](static_cast<typename Range::index_t>(row)));
+  }
+};
+
+template <typename T>
+  requires Real<T> || Complex<T>
+using BatchedLinspace = Columns<Linspace<T>>;
+
+template <Real T>
+using BatchedLogspace = Columns<Logspace<T>>;
+
+// What logspace applies to each exponent, for its derivative.
 template <Floating T>
 struct PowerOfBase : Pointwise<T, Cost::Light, double> {
   math::Power power;
@@ -139,6 +147,6 @@ struct PowerOfBase : Pointwise<T, Cost::Light, double> {
 };
 
 using Kernels = KernelList<Arange, IntegerArange, TruncatedArange, Linspace, BatchedLinspace,
-                           Logspace, PowerOfBase>;
+                           Logspace, BatchedLogspace, PowerOfBase>;
 
 }  // namespace ext::ops::ranges

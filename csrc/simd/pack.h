@@ -12,6 +12,7 @@ template <typename R>
 struct Pack {
   R r0, r1, r2, r3;
 
+  Pack() = default;
   Pack(R r0, R r1, R r2, R r3) : r0(r0), r1(r1), r2(r2), r3(r3) {}
 
   // Register by register: GCC makes a trivial copy of this size through memory, in small pieces.

@@ -21,6 +21,13 @@
 #define EXT_INLINE inline
 #endif
 
+// A long function that several kernels share.
+#if defined(__CUDACC__)
+#define EXT_OUTLINE C10_HOST_DEVICE __noinline__
+#else
+#define EXT_OUTLINE __attribute__((noinline, flatten))
+#endif
+
 // Before a loop whose body is too long to be worth unrolling.
 #if defined(__CUDA_ARCH__)
 #define EXT_KEEP_LOOP _Pragma("unroll 1")

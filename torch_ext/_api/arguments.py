@@ -4,9 +4,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dtypes
 
 Number = bool | int | float
 NUMBERS = (bool, int, float)
+TO_FLOAT = ELEMENTWISE_TYPE_PROMOTION_KIND.INT_TO_FLOAT
 
 
 def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
@@ -17,6 +19,12 @@ def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
     # An integer stays wide, so that the operator sees one that `dtype` cannot hold.
     wide = dtype if dtype.is_floating_point else torch.int64
     return torch.tensor(value, dtype=wide, device=other.device)
+
+
+def floating_dtype(tensors: list[Tensor]) -> torch.dtype:
+    if not tensors:
+        return torch.get_default_dtype()
+    return elementwise_dtypes(*tensors, type_promotion_kind=TO_FLOAT)[1]
 
 
 def unary(operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any) -> Tensor:
@@ -53,6 +61,39 @@ def call_factory(
     return result.requires_grad_() if requires_grad else result
 
 
+def exact_end(end: Any) -> Tensor:
+    """An end of a range as a tensor that holds it exactly."""
+    if isinstance(end, Tensor):
+        return end
+    if isinstance(end, complex):
+        return torch.tensor(end, dtype=torch.complex128, device="cpu")
+    dtype = torch.int64 if isinstance(end, int) else torch.float64
+    return torch.scalar_tensor(end, dtype=dtype, device="cpu")
+
+
+def call_spacing(
+    plain: Any,
+    batched: Any,
+    args: tuple[Any, ...],
+    endpoint: bool,
+    out: Tensor | None,
+    dtype: torch.dtype | None,
+    layout: torch.layout | None,
+    device: torch.types.Device,
+    *flags: bool,
+) -> Tensor:
+    """Calls the operator with ATen's schema, or else the one with NumPy's meaning."""
+    batches = [end for end in args[:2] if isinstance(end, Tensor) and end.dim()]
+    if endpoint and not batches:
+        return call_factory(plain, args, out, dtype, layout, device, *flags)
+    if batches and out is None:
+        typed = [exact_end(end) for end in args[:2] if not isinstance(end, NUMBERS)]
+        dtype = dtype or floating_dtype(typed)
+        device = batches[0].device if device is None else device
+    args = (exact_end(args[0]), exact_end(args[1]), *args[2:], endpoint)
+    return call_factory(batched, args, out, dtype, layout, device, *flags)
+
+
 def binary(
     operator: Any, first: Tensor | Number, second: Tensor | Number, out: Tensor | None
 ) -> Tensor:
@@ -62,9 +103,15 @@ def binary(
     return operator(first, second) if out is None else operator(first, second, out=out)
 
 
-def binary_of_tensors(
-    operator: Any, first: Tensor | Number, second: Tensor | Number, out: Tensor | None
-) -> Tensor:
-    if isinstance(first, NUMBERS):
-        first = torch.tensor(first) if isinstance(second, NUMBERS) else as_tensor(first, second)
-    return binary(operator, first, as_tensor(second, first), out)
+def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
+    """For an operator that takes only tensors, and returns a floating one."""
+    tensors = [a for a in args if not isinstance(a, NUMBERS)]
+    if len(tensors) < len(args):
+        # A number takes the result's dtype, and leaves it as it is.
+        dtype = floating_dtype(tensors)
+        device = next((t.device for t in tensors if t.dim()), None)
+        args = tuple(
+            torch.scalar_tensor(a, dtype=dtype, device=device) if isinstance(a, NUMBERS) else a
+            for a in args
+        )
+    return operator(*args) if out is None else operator(*args, out=out)

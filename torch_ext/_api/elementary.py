@@ -4,7 +4,7 @@ from torch import Tensor
 from torch_ext._api.arguments import (
     Number,
     binary,
-    binary_of_tensors,
+    of_tensors,
     unary,
 )
 
@@ -16,7 +16,9 @@ __all__ = [
     "exp_",
     "expm1",
     "expm1_",
+    "lambertw",
     "log",
+    "log1mexp",
     "log1p",
     "log1p_",
     "log_",
@@ -25,6 +27,7 @@ __all__ = [
     "logit_",
     "sinc",
     "sinc_",
+    "softplus_inverse",
     "xlog1py",
     "xlogy",
     "xlogy_",
@@ -112,7 +115,7 @@ def logaddexp(
     input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None
 ) -> Tensor:
     """log(e^a + e^b). All real a and b; 16 ULP in float32, 2e-13 in float64."""
-    return binary_of_tensors(ext.logaddexp, input, other, out)
+    return of_tensors(ext.logaddexp, out, input, other)
 
 
 def xlogy(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -128,3 +131,21 @@ def xlogy_(input: Tensor, other: Tensor | Number) -> Tensor:
 def xlog1py(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """x log(1 + y), and 0 where x = 0. y >= -1; 16 ULP in float32, 2e-13 in float64."""
     return binary(ext.xlog1py, input, other, out)
+
+
+def log1mexp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """log(1 - e^x). x <= 0; 4 ULP."""
+    return unary(ext.log1mexp, input, out)
+
+
+def softplus_inverse(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """log(e^x - 1). x >= 0; 4 ULP."""
+    return unary(ext.softplus_inverse, input, out)
+
+
+def lambertw(input: Tensor | Number, k: int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The w with w e^w = x: from -1 up for k = 0, and from -1 down for k = -1.
+
+    x >= -1/e, and x <= 0 for k = -1; 4 ULP.
+    """
+    return unary(ext.lambertw, input, out, k)

@@ -11,12 +11,14 @@ __all__ = [
     "erf_",
     "erfc",
     "erfc_",
+    "erfcinv",
     "erfcx",
     "erfinv",
     "erfinv_",
     "log_ndtr",
     "ndtr",
     "ndtri",
+    "ndtri_exp",
 ]
 
 ext = torch.ops.ext
@@ -70,3 +72,13 @@ def ndtri(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
 def log_ndtr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """log(ndtr(x)). All real x; 4 ULP."""
     return unary(ext.log_ndtr, input, out)
+
+
+def erfcinv(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The x with erfc(x) = input. 0 <= input <= 2; 4 ULP."""
+    return unary(ext.erfcinv, input, out)
+
+
+def ndtri_exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The x with log_ndtr(x) = input. input <= 0; 4 ULP."""
+    return unary(ext.ndtri_exp, input, out)

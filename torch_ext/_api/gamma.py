@@ -5,15 +5,18 @@ from torch_ext._api.arguments import (
     Number,
     as_tensor,
     binary,
-    binary_of_tensors,
+    of_tensors,
     unary,
 )
 
 __all__ = [
     "digamma",
     "digamma_",
+    "gamma",
     "gammainc",
     "gammaincc",
+    "gammainccinv",
+    "gammaincinv",
     "gammaln",
     "igamma",
     "igamma_",
@@ -21,6 +24,7 @@ __all__ = [
     "igammac_",
     "lgamma",
     "lgamma_",
+    "log_poch",
     "multigammaln",
     "mvlgamma",
     "mvlgamma_",
@@ -90,7 +94,7 @@ def igamma(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None
 
     Both arguments >= 0; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary_of_tensors(ext.igamma, input, other, out)
+    return of_tensors(ext.igamma, out, input, other)
 
 
 def igamma_(input: Tensor, other: Tensor | Number) -> Tensor:
@@ -100,12 +104,41 @@ def igamma_(input: Tensor, other: Tensor | Number) -> Tensor:
 
 def igammac(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """1 - igamma(input, other). Both arguments >= 0; 16 ULP in float32, 2e-13 in float64."""
-    return binary_of_tensors(ext.igammac, input, other, out)
+    return of_tensors(ext.igammac, out, input, other)
 
 
 def igammac_(input: Tensor, other: Tensor | Number) -> Tensor:
     """`igammac`, in place."""
     return ext.igammac_(input, as_tensor(other, input))
+
+
+def gamma(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The gamma function. All real x but the negative integers, where it is NaN; 4 ULP."""
+    return unary(ext.gamma, input, out)
+
+
+def gammaincinv(a: Tensor | Number, p: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The x with igamma(a, x) = p.
+
+    a >= 0 and 0 <= p <= 1; 16 ULP in float32, 2e-13 in float64.
+    """
+    return of_tensors(ext.gammaincinv, out, a, p)
+
+
+def gammainccinv(a: Tensor | Number, q: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The x with igammac(a, x) = q.
+
+    a >= 0 and 0 <= q <= 1; 16 ULP in float32, 2e-13 in float64.
+    """
+    return of_tensors(ext.gammainccinv, out, a, q)
+
+
+def log_poch(a: Tensor | Number, m: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """lgamma(a + m) - lgamma(a), without the cancellation.
+
+    All real a and m; 16 ULP in float32, 2e-13 in float64.
+    """
+    return of_tensors(ext.log_poch, out, a, m)
 
 
 gammainc = igamma

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import Number, call_factory
+from torch_ext._api.arguments import Number, call_factory, call_spacing
 
 __all__ = ["arange", "kaiser_window", "linspace", "logspace"]
 
@@ -39,6 +39,7 @@ def linspace(
     end: complex | Tensor,
     steps: int,
     *,
+    endpoint: bool = True,
     out: Tensor | None = None,
     dtype: torch.dtype | None = None,
     layout: torch.layout | None = None,
@@ -46,13 +47,16 @@ def linspace(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """start + i * (end - start) / (steps - 1), for i below steps. The ends may be 0-d tensors.
+    """start + i * (end - start) / (steps - 1), for i below steps.
+
+    With `endpoint=False` the divisor is steps. Tensor ends broadcast, and the result then has the
+    shape [steps, *batch]; a batch of ends also sets the default dtype and device.
 
     The result is monotonic and holds both ends exactly. Integer results are exact, truncated.
     float64 is within 1 ULP of the larger end; narrower dtypes are that, rounded once.
     """
-    args = (start, end, steps)
-    return call_factory(ext.linspace, args, out, dtype, layout, device, requires_grad, pin_memory)
+    options = (out, dtype, layout, device, requires_grad, pin_memory)
+    return call_spacing(ext.linspace, ext.batched_linspace, (start, end, steps), endpoint, *options)
 
 
 def logspace(
@@ -61,6 +65,7 @@ def logspace(
     steps: int,
     base: float = 10.0,
     *,
+    endpoint: bool = True,
     out: Tensor | None = None,
     dtype: torch.dtype | None = None,
     layout: torch.layout | None = None,
@@ -68,12 +73,13 @@ def logspace(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """base ** linspace(start, end, steps), computed in double and rounded once.
+    """base ** linspace(start, end, steps, endpoint=endpoint), computed in double and rounded once.
 
     float64 is within 2e-13, and whole powers are exact where they are representable.
     """
     args = (start, end, steps, base)
-    return call_factory(ext.logspace, args, out, dtype, layout, device, requires_grad, pin_memory)
+    options = (out, dtype, layout, device, requires_grad, pin_memory)
+    return call_spacing(ext.logspace, ext.batched_logspace, args, endpoint, *options)
 
 
 def kaiser_window(

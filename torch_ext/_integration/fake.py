@@ -48,7 +48,7 @@ def arange_shape(*args: Any) -> list[Any]:
     return [length]
 
 
-def batched_linspace_shape(start: Any, end: Any, steps: int) -> list[Any]:
+def batched_linspace_shape(start: Any, end: Any, steps: int, *_: Any) -> list[Any]:
     torch._check(steps >= 0, lambda: "number of steps must be non-negative")
     return [steps, *torch.broadcast_shapes((), *(t.shape for t in tensors_in([start, end])))]
 
@@ -69,6 +69,7 @@ def window_shape(length: int, *_: Any) -> list[Any]:
 FACTORY_SHAPES: dict[str, Callable[..., list[Any]]] = {
     "arange": arange_shape,
     "batched_linspace": batched_linspace_shape,
+    "batched_logspace": batched_linspace_shape,
     "kaiser_window": window_shape,
     "linspace": linspace_shape,
     "logspace": linspace_shape,

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from torch_ext._api.arguments import exact_end
 from torch_ext._table import LIBRARY, OVERLOADS, Form, Overload
 
 Dims = Sequence[int | None]
@@ -56,23 +57,14 @@ def pointwise_rule(
 def linspace_rule(
     overload: Overload, info: Any, in_dims: Dims, *args: Any, **options: Any
 ) -> tuple[Tensor, int]:
-    if overload.name != "batched_linspace" and any(
+    name = overload.name.removeprefix("batched_")
+    if name == overload.name and any(
         isinstance(a, Tensor) and a.dim() for a in samples(args, in_dims)
     ):
-        raise RuntimeError(f"{overload.name} only supports 0-dimensional start and end tensors")
-    start, end, steps, *base = overload.positional(align(args, in_dims), options)
-    exact = {float: torch.float64, complex: torch.complex128}
-    ends = [
-        e if isinstance(e, Tensor) else torch.tensor(e, dtype=exact.get(type(e)), device="cpu")
-        for e in (start, end)
-    ]
-    if not base:
-        return torch.ops.ext.batched_linspace(*ends, steps, **options), 1
-    dtype = overload.result_dtype(args, options.get("dtype"))
-    if not dtype.is_floating_point:
-        raise NotImplementedError(f"vmap: logspace can be batched for floating dtypes, not {dtype}")
-    exponents = torch.ops.ext.batched_linspace(*ends, steps, **options | {"dtype": torch.float64})
-    return torch.ops.ext.power_of_base(exponents, *base).to(dtype), 1
+        raise RuntimeError(f"{name} only supports 0-dimensional start and end tensors")
+    start, end, *rest = align(args, in_dims)
+    batched = getattr(torch.ops.ext, f"batched_{name}")
+    return batched(exact_end(start), exact_end(end), *rest, **options), 1
 
 
 def install() -> None:

@@ -81,7 +81,12 @@ class Spec:
     reference: Callable[..., Tensor] | None = None
     """A quick value in float64, where ATen's own is too inexact to screen float32 results."""
     composite: Callable[..., Tensor] | None = None
-    """How ATen would compute it, where it has no twin."""
+    """How users compute it otherwise, in ATen or SciPy, where it has no twin."""
+    wide: Callable[[int], list[Tensor]] | None = None
+    """This many arguments in float64, with parameters of every size. Such a spec's exact values are
+    costly, so the generic tests take fewer."""
+    centered: Callable[..., Any] | None = None
+    """`exact` less a constant that would drown its derivatives."""
     dtypes: tuple[torch.dtype, ...] = FLOATING
     variant: str = ""
     self_position: int = 0
@@ -119,7 +124,8 @@ class Spec:
     def aten(self) -> Any:
         """The twin under `torch.ops.aten`, or None."""
         special = getattr(torch.ops.aten, f"special_{self.operator}", None)
-        return getattr(torch.ops.aten, self.operator, special)
+        # TorchScript has a `gamma` of plain numbers, which is no twin.
+        return None if self.composite else getattr(torch.ops.aten, self.operator, special)
 
     @property
     def aten_has_out(self) -> bool:
@@ -190,12 +196,24 @@ def with_backward(*specs: Spec, suffix: str = "_backward") -> list[Spec]:
     ]
 
 
+def of_several_arguments(spec: Spec) -> Spec:
+    return replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
+
+
+def multivariate(spec: Spec) -> list[Spec]:
+    """A function that takes only tensors, with its bounds, and its derivative in the first."""
+    orders = (1, *[0] * (spec.tensor_count - 1))
+    arguments = (GRAD, *spec.arguments, *orders)
+    backward = Spec(f"{spec.operator}_backward", arguments, dtypes=FLOATING[:1], orders=1)
+    return [of_several_arguments(spec), backward]
+
+
 def binary(spec: Spec, with_numbers: bool = True, selector: tuple[int, ...] = (1,)) -> list[Spec]:
     """A function of two arguments with its bounds, its overloads on numbers, and its derivative.
 
     `selector` ends the arguments of the backward operator.
     """
-    spec = replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
+    spec = of_several_arguments(spec)
     first, second = spec.arguments
     numbers = [
         replace(

@@ -26,4 +26,20 @@ EXT_INLINE V log1p_remainder(V x) {
   }
 }
 
+// (atanh(z) - z) / z^3, where x = z^2, on [0, 0.111111].
+template <typename V>
+EXT_INLINE V atanh_remainder(V x) {
+  if constexpr (is_single<V>) {
+    // Degree 4, error 0.05 u.
+    return polynomial(x, 3.33333343e-01f, 1.99998483e-01f, 1.42964050e-01f, 1.08500198e-01f,
+                      1.16268948e-01f);
+  } else {
+    // Degree 9, error 0.18 u.
+    return polynomial(x, 3.3333333333333331e-01, 2.0000000000007626e-01, 1.4285714283474063e-01,
+                      1.1111111366151877e-01, 9.0908943731186312e-02, 7.6927940160824312e-02,
+                      6.6569347060198125e-02, 6.0017608938120595e-02, 4.3944855040067968e-02,
+                      8.0938011021628550e-02);
+  }
+}
+
 }  // namespace ext::math

@@ -40,21 +40,7 @@ def weight(k: int, _: mpf) -> mpf:
 
 FITS = [
     Fit(
-        "atanh_remainder",
-        "(atanh(z) - z) / z^3, where x = z^2",
-        lambda x: (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1) / x,
-        (0, 1 / 9),
-        weight=lambda x: 0.3,
-    ),
-    *(
-        Fit(
-            f"temme_{k}",
-            f"c_{k}(x)",
-            partial(temme, k),
-            (-0.48, 0.44),
-            partial(weight, k),
-            tolerance=4,
-        )
-        for k in range(TERMS)
-    ),
+        f"temme_{k}", f"c_{k}(x)", partial(temme, k), (-0.48, 0.44), partial(weight, k), tolerance=4
+    )
+    for k in range(TERMS)
 ]

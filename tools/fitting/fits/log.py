@@ -13,4 +13,11 @@ FITS = [
         weight=lambda x: abs(x**2 / mp.log1p(x)) + 1e-3,  # never zero, for the exchange
         tolerance=0.3,
     ),
+    Fit(
+        "atanh_remainder",
+        "(atanh(z) - z) / z^3, where x = z^2",
+        lambda x: (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1) / x,
+        (0, 1 / 9),
+        weight=lambda x: 0.3,
+    ),
 ]

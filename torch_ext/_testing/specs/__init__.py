@@ -6,14 +6,29 @@ The exact values use mpmath, which torch depends on through SymPy.
 from torch_ext._testing.specs import (
     activations,
     bessel,
+    bessel_real_order,
     clamping,
+    distributions,
     elementary,
     error_function,
     gamma,
+    integrals,
     polynomials,
     ranges,
 )
 
-FAMILIES = (clamping, ranges, activations, elementary, error_function, gamma, bessel, polynomials)
+FAMILIES = (
+    clamping,
+    ranges,
+    activations,
+    elementary,
+    error_function,
+    gamma,
+    bessel,
+    polynomials,
+    distributions,
+    bessel_real_order,
+    integrals,
+)
 SPECS = [spec for family in FAMILIES for spec in family.SPECS]
 SPEC_BY_NAME = {spec.name: spec for spec in SPECS}

@@ -45,7 +45,34 @@ def sinc_reference(x: Tensor) -> Tensor:
 
 LOGIT = Spec("logit", (Uniform(0.01, 0.99),), logit, logit_slope, edges=(2**-60, 0.25, 0.4999, 0.5))
 
+
+def log1mexp(x: mpf) -> mpf:
+    return log(-mp.expm1(tamed(x))) if x > -1 else mp.log1p(-exp(x))
+
+
+def log1mexp_in_aten(x: Tensor) -> Tensor:
+    return torch.where(x > -0.693, (-x.expm1()).log(), (-x.exp()).log1p())
+
+
 SPECS = [
+    *with_backward(
+        Spec(
+            "log1mexp",
+            (Uniform(-10, -0.01),),
+            log1mexp,
+            lambda x: -log_slope(mp.expm1(tamed(-x))),
+            edges=(0.6931471805599453, *EXP_EDGES),
+            composite=log1mexp_in_aten,
+        ),
+        Spec(
+            "softplus_inverse",
+            (Uniform(0.01, 10),),
+            lambda y: y + log1mexp(-y),
+            lambda y: log_slope(-mp.expm1(tamed(-y))),
+            edges=(0.4, 0.6931471805599453, *EXP_EDGES),
+            composite=lambda y: y + (-(-y).expm1()).log(),
+        ),
+    ),
     *with_backward(
         Spec("exp", X, exp, exp, ulp=2, edges=(88.72, 709.78, *EXP_EDGES)),
         Spec(

@@ -4,6 +4,7 @@ from mpmath import mpf
 
 from torch_ext._testing.spec import Spec, Uniform, with_backward
 from torch_ext._testing.specs.exact import FAR, exp, ndtr, normal_density, tamed
+from torch_ext._testing.specs.outside import from_scipy
 
 ERF_EDGES = (1, 3.92, 4, 5.93, 6, 9.2, 9.38, 10.06, 13, 26.55, 26.63, 27.23, 37)
 NORMAL_EDGES = (5.4, 8.3, 9, 12.95, 14.2, 18, 37.52, 38.48, 53, 1e4, 1.8e19, 1.3e154)
@@ -45,6 +46,23 @@ def log_ndtr_slope(x: mpf) -> mpf:
     return mp.sqrt(2 / mp.pi) / erfcx(-x / mp.sqrt(2)) if mp.isfinite(x) else mp.inf
 
 
+def erfcinv(q: mpf) -> mpf:
+    return -ndtri(q / 2) / mp.sqrt(2)
+
+
+def ndtri_exp(y: mpf) -> mpf:
+    if y > -20:
+        return mp.nan if y > 0 else -ndtri(-mp.expm1(y))
+    x = -mp.sqrt(-2 * y)
+    for _ in range(9 if mp.isfinite(y) else 0):
+        x -= (log_ndtr(x) - y) / log_ndtr_slope(x)
+    return x
+
+
+def ndtri_exp_slope(y: mpf) -> mpf:
+    return mp.nan if y > 0 else 1 / log_ndtr_slope(ndtri_exp(y)) if y else mp.inf
+
+
 SPECS = with_backward(
     Spec("erf", (Uniform(-3, 3),), lambda x: mp.erf(tamed(x)), erf_slope, edges=ERF_EDGES),
     Spec(
@@ -78,4 +96,20 @@ SPECS = with_backward(
         edges=(0.00062, 0.25, 0.5, 0.99938, 1 - 1e-10),
     ),
     Spec("log_ndtr", (Uniform(-8, 8),), log_ndtr, log_ndtr_slope, edges=NORMAL_EDGES),
+    Spec(
+        "erfcinv",
+        (Uniform(0.01, 1.99),),
+        erfcinv,
+        lambda q: -mp.sqrt(mp.pi) / 2 * mp.exp(erfcinv(q) ** 2),
+        edges=(0.00124, 0.5, 1.99876, 2),
+        composite=from_scipy("erfcinv"),
+    ),
+    Spec(
+        "ndtri_exp",
+        (Uniform(-10, -0.01),),
+        ndtri_exp,
+        ndtri_exp_slope,
+        edges=(0.00062, 0.3466, 0.6931471805599453, 1.04, 7.386, 38.4, 40, 750),
+        composite=from_scipy("ndtri_exp"),
+    ),
 )

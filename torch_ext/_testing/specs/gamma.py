@@ -6,6 +6,7 @@ from mpmath import mpf
 from torch import Tensor
 
 from torch_ext._testing.spec import GRAD, Spec, Uniform, binary, with_backward
+from torch_ext._testing.specs.outside import from_scipy
 
 POSITIVE = Uniform(0.01, 30)
 EDGES = (
@@ -35,6 +36,10 @@ def lgamma(x: mpf) -> mpf:
     return (
         mp.inf if is_pole(x) or mp.isinf(x) or abs(x) < mpf(2) ** -2000 else mp.re(mp.loggamma(x))
     )
+
+
+def gamma(x: mpf) -> mpf:
+    return mp.nan if is_pole(x) else mp.gamma(min(x, 1000))
 
 
 def polygamma(n: int, x: mpf) -> mpf:
@@ -153,6 +158,16 @@ def incomplete(name: str, upper: bool) -> list[Spec]:
 
 SPECS = [
     *with_backward(
+        Spec(
+            "gamma",
+            (Uniform(0.01, 20),),
+            gamma,
+            lambda x: gamma(x) * polygamma(0, x),
+            slope_cancelling=lambda x: reflected(0, x) * torch.lgamma(x).exp(),
+            pole_at_zero=True,
+            edges=(*EDGES, 14, 23, 35.04, 41.5, 50, 171.62, 177.5, 200),
+            composite=from_scipy("gamma"),
+        ),
         Spec(
             "lgamma",
             (POSITIVE,),

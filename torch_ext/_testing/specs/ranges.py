@@ -25,6 +25,12 @@ SPECS = [
         dtypes=WIDE + INTEGER[:1],
         composite=lerped,
     ),
+    Spec(
+        "batched_logspace",
+        (Ends([-1]), Ends(2), Length),
+        dtypes=WIDE,
+        composite=lambda *args, **options: 10 ** lerped(*args, **options),
+    ),
     Spec("logspace", (-1.0, 2.0, Length)),
     Spec("logspace", (Ends(-1), Ends(2), Length), dtypes=WIDE, variant="Tensor_Tensor"),
     Spec("logspace", (Ends(-1), 2.0, Length, 3.0), dtypes=WIDE, variant="Tensor_Scalar"),

@@ -1,0 +1,118 @@
+// The modified Bessel functions of real order as users call them: any sign of v and x, the limits,
+// and the partial derivatives. In double.
+#pragma once
+
+#include "math/bessel_iv.h"
+#include "math/partial.h"
+
+namespace ext::math {
+
+enum class BesselKind { I, K, Ratio };
+
+class RealOrderBessel {
+ public:
+  RealOrderBessel(BesselKind kind, BesselForm form) : kind_(kind), form_(form) {}
+
+  template <typename V>
+  EXT_INLINE V value(V v, V x) const {
+    return evaluate<V>({{0, 0}}, v, x);
+  }
+
+  template <typename V>
+  EXT_INLINE V partial(Orders<2> orders, V v, V x) const {
+    return with_dual_of_order<V>(orders.total(),
+                                 [&]<typename A>(A) { return evaluate<A>(orders, v, x); });
+  }
+
+ private:
+  static constexpr double kTiny = 0x1p-200;
+
+  // For x >= 0.
+  template <typename A>
+  EXT_INLINE BesselTerms<A> terms(const A& v, const BesselArgument<A>& at) const {
+    using V = Plain<A>;
+    const auto negative = plain(v) < V(0);
+    const A size = select(negative, -v, v);
+    const A weight = reflection_weight(size);
+    BesselTerms<A> result{Scaled<A>(0), Scaled<A>(0)};
+    if (kind_ == BesselKind::Ratio) {
+      const auto quotient = [&] {
+        return bessel_iv(size, at, weight, negative, BesselForm::Scaled).sum() /
+               bessel_iv(size + V(1), at, -weight, negative, BesselForm::Scaled).sum();
+      };
+      result.first =
+          branch(negative, quotient, [&] { return Scaled<A>(perron_ratio(v, at.x, !negative)); });
+    } else if (kind_ == BesselKind::I) {
+      result = bessel_iv(size, at, weight, negative, form_);
+    } else {
+      result.first = bessel_kv(size, at, form_ == BesselForm::Scaled);
+    }
+    if (form_ == BesselForm::Log) {
+      const Scaled<A> sum = unless(negative, [&] { return result.sum(); }, result.first);
+      const V poison = select(plain(sum.factor) < V(0), nan<V>(), V(1));
+      result = {Scaled<A>(log_of(sum).rounded() * poison), Scaled<A>(0)};
+    }
+    return result;
+  }
+
+  template <typename A, typename V>
+  EXT_OUTLINE V evaluate(Orders<2> orders, V given_v, V given_x) const {
+    const int in_v = orders.in[0];
+    const int in_x = orders.in[1];
+    const auto by_perron = V(int{kind_ == BesselKind::Ratio}) > V(0) && given_v >= V(0);
+
+    // The limits are the values at the ends of the range, and with log(0) standing in as a number.
+    V x = at_most(abs(given_x), V(Limits<V>::max()));
+    V v = clamp(given_v, V(-0x1p1020), V(0x1p1020));
+    const auto at_zero = x == V(0) && !by_perron;
+    const auto positive_power = at_zero && (!(v == V(0)) || V(int{kind_ == BesselKind::K}) > V(0));
+    v = select(positive_power, copysign(at_least(abs(v), V(0x1p-30)), v), v);
+
+    // A derivative of I_0 or I_1 that lacks the leading power rests on x^2, which may underflow.
+    const V lost = V(kind_ == BesselKind::I && in_v == 0 ? in_x : 0);
+    const auto raised = x < V(kTiny) && is_integer(v) &&
+                        abs(v) < (form_ == BesselForm::Log ? at_most(lost, V(1)) : lost);
+    x = select(raised, V(kTiny), x);
+
+    // A small x moves in proportion to itself, so that no derivative overflows on the way.
+    const auto relative = x < V(1) && !by_perron;
+    const Extended<V> log_x = log_extended(x);
+    const auto moving = [&](V at, V rate) {
+      return variable<A>(at, rate * V(int{in_v == 0}), rate * V(int{in_x > 0}));
+    };
+    const A unit = moving(V(1), select(relative, V(1), V(1) / x));
+    const BesselTerms<A> result = terms(variable<A>(v, V(int{in_v > 0}), V(int{in_x == 0})),
+                                        BesselArgument<A>{moving(x, select(relative, x, V(1))),
+                                                          {log_around(unit, log_x.hi), log_x.lo}});
+    const Extended<V> per_step = select(relative, V(-in_x) * log_x, Extended<V>(0));
+    V sum = value_of(highest(result.first).times_exp(per_step));
+    if (kind_ == BesselKind::I && any(v < V(0))) {
+      sum = sum + value_of(highest(result.second).times_exp(per_step));
+    }
+
+    sum = select(raised && abs(sum) < V(0x1p-100), sum * (abs(given_x) * V(1 / kTiny)), sum);
+    const auto at_infinity = abs(given_x) == infinity<V>() || abs(given_v) == infinity<V>();
+    const V large = select(at_infinity, V(0x1p1000), V(0x1p60));
+    sum = select((at_zero || at_infinity) && abs(sum) > large, sum * infinity<V>(), sum);
+    sum = select(at_infinity && abs(sum) < V(0x1p-400), V(0), sum);
+    return with_domain(orders, given_v, given_x, sum);
+  }
+
+  // Below zero, only I of a whole order is real: I_n(-x) = (-1)^n I_n(x).
+  template <typename V>
+  EXT_INLINE V with_domain(Orders<2> orders, V v, V x, V at_size) const {
+    const bool is_k = kind_ == BesselKind::K;
+    V sign = kind_ == BesselKind::Ratio ? V(-1) : parity_sign(v);
+    sign = form_ == BesselForm::Log ? select(sign < V(0), nan<V>(), sign) : sign;
+    sign = is_k || orders.in[0] > 0 ? nan<V>() : select(is_integer(v), sign, nan<V>());
+    const V result = select(x < V(0), at_size * (orders.in[1] == 1 ? -sign : sign), at_size);
+    const auto no_limit = (abs(v) == infinity<V>() && abs(x) == infinity<V>()) ||
+                          (is_k ? nan<V>() : v) == -infinity<V>();
+    return select(isnan(v) || isnan(x) || no_limit, nan<V>(), result);
+  }
+
+  BesselKind kind_;
+  BesselForm form_;
+};
+
+}  // namespace ext::math

@@ -1,0 +1,28 @@
+// The exponent of a Poisson or binomial term, without the cancellation near its peak (Loader,
+// 2000).
+#pragma once
+
+#include "math/extended.h"
+
+namespace ext::math {
+
+// (d - log(1 + d)) / d^2 with d = gap / a, for -1/2 <= d <= 1.
+template <typename A>
+EXT_OUTLINE A deviance_ratio(const A& a, const A& gap) {
+  using V = Plain<A>;
+  const A s = gap * V(0.5) / (a + gap * V(0.5));
+  const A u = -s + V(1);
+  return u * V(0.5) * (-(s * u * atanh_remainder(s * s)) + V(1));
+}
+
+// gap - a log(1 + gap / a). `logarithm()` is that logarithm, and is asked for away from the peak.
+template <typename A, typename Logarithm>
+EXT_INLINE Extended<A> deviance(const A& a, const Extended<A>& gap, Logarithm logarithm) {
+  const A distance = gap.rounded();
+  return branch(
+      plain(distance) < plain(a) && plain(distance) > plain(a) * Plain<A>(-0.5),
+      [&] { return distance * Extended<A>(distance / a * deviance_ratio(a, distance)); },
+      [&] { return gap - a * logarithm(); });
+}
+
+}  // namespace ext::math

@@ -1,0 +1,145 @@
+// Numbers of more precision and of more range than a lane. A function such as x^a e^-x / gamma(a)
+// is the exponential of a sum that reaches 700, where one rounding would cost a thousand ULP.
+#pragma once
+
+#include "math/dual.h"
+
+namespace ext::math {
+
+// hi + lo. The derivatives need no second part.
+template <typename A>
+struct Extended {
+  using V = Plain<A>;
+
+  A hi;
+  V lo;
+
+  EXT_INLINE Extended(A hi, V lo) : hi(hi), lo(lo) {}
+
+  template <typename Value>
+    requires Number<Value> || std::same_as<Value, A>
+  EXT_INLINE explicit Extended(Value value) : hi(A(value)), lo(V(0)) {}
+
+  // Where hi overflows, lo is NaN.
+  EXT_INLINE V correction() const { return select(abs(lo) < infinity<V>(), lo, V(0)); }
+  EXT_INLINE A rounded() const { return hi + correction(); }
+
+  friend EXT_INLINE Extended operator+(const Extended& a, const Extended& b) {
+    return {a.hi + b.hi, two_sum(plain(a.hi), plain(b.hi)).lo + (a.lo + b.lo)};
+  }
+  friend EXT_INLINE Extended operator+(const Extended& a, const A& b) {
+    return {a.hi + b, two_sum(plain(a.hi), plain(b)).lo + a.lo};
+  }
+  friend EXT_INLINE Extended operator-(const Extended& a) { return {-a.hi, -a.lo}; }
+  friend EXT_INLINE Extended operator-(const Extended& a, const Extended& b) { return a + -b; }
+  friend EXT_INLINE Extended operator-(const Extended& a, const A& b) { return a + -b; }
+
+  friend EXT_INLINE Extended operator*(const A& a, const Extended& b) {
+    return {a * b.hi, fma(plain(a), b.lo, two_product(plain(a), plain(b.hi)).lo)};
+  }
+
+  template <typename Mask>
+  friend EXT_INLINE Extended select(Mask mask, const Extended& a, const Extended& b) {
+    return {select(mask, a.hi, b.hi), select(mask, a.lo, b.lo)};
+  }
+};
+
+// The same number, as one that does not move.
+template <typename A, typename V>
+EXT_INLINE Extended<A> constant(const Extended<V>& x) {
+  return {A(x.hi), x.lo};
+}
+
+// It stands for the logarithm of infinity, and its negative for that of zero. Being finite, it
+// drops out of x^0 and x^a / x^a, so that one formula also gives a function's limits.
+constexpr double kLogOfInfinity = 0x1p100;
+
+// log(x + error), for x >= 0 and what its rounding lost.
+template <typename V>
+EXT_OUTLINE TwoPart<V> log_or_limit(V x, V error) {
+  const auto [hi, lo] = log_two_part(x, error);
+  const auto limit = x == V(0) || x == infinity<V>();
+  return {select(limit, copysign(V(kLogOfInfinity), x - V(1)), hi), select(limit, V(0), lo)};
+}
+
+template <typename A>
+EXT_INLINE Extended<A> log_extended(const A& x) {
+  const auto [hi, lo] = log_or_limit(plain(x), Plain<A>(0));
+  return {log_around(x, hi), lo};
+}
+
+// log(a + b), without rounding the sum.
+template <typename A>
+EXT_INLINE Extended<A> log_of_sum(const A& a, const A& b) {
+  const auto sum = two_sum(plain(a), plain(b));
+  const auto [hi, lo] = log_or_limit(sum.hi, sum.lo);
+  return {log_around(a + b, hi), lo};
+}
+
+// factor * e^exponent. No product or quotient of these overflows on the way to its value.
+template <typename A>
+struct Scaled {
+  using V = Plain<A>;
+
+  Extended<A> exponent;
+  A factor;
+
+  EXT_INLINE Scaled(Extended<A> exponent, A factor) : exponent(exponent), factor(factor) {}
+
+  template <typename Value>
+    requires Number<Value> || std::same_as<Value, A>
+  EXT_INLINE explicit Scaled(Value value) : exponent(0), factor(A(value)) {}
+
+  EXT_INLINE Scaled times(const A& multiple) const { return {exponent, factor * multiple}; }
+  EXT_INLINE Scaled times_exp(const Extended<A>& more) const { return {exponent + more, factor}; }
+
+  friend EXT_INLINE Scaled operator*(const Scaled& a, const Scaled& b) {
+    return {a.exponent + b.exponent, a.factor * b.factor};
+  }
+  friend EXT_INLINE Scaled operator/(const Scaled& a, const Scaled& b) {
+    return {a.exponent - b.exponent, a.factor / b.factor};
+  }
+
+  template <typename Mask>
+  friend EXT_INLINE Scaled select(Mask mask, const Scaled& a, const Scaled& b) {
+    return {select(mask, a.exponent, b.exponent), select(mask, a.factor, b.factor)};
+  }
+};
+
+template <typename V>
+EXT_OUTLINE V value_of(const Scaled<V>& x) {
+  const auto [hi, lo] = two_sum(x.exponent.hi, x.exponent.correction());
+  const V bounded = clamp(hi, -exp_limit<V>(), exp_limit<V>());
+  const auto [k, excess] = exp_parts(TwoPart<V>{bounded, select(bounded == hi, lo, V(0))});
+  const V value = ldexp(x.factor * (V(1) + excess), k);
+  return select(x.factor == V(0) || hi < -exp_limit<V>(), V(0), value);
+}
+
+template <typename A>
+EXT_INLINE Dual<A> value_of(const Scaled<Dual<A>>& x) {
+  const Extended<A> exponent{x.exponent.hi.value, x.exponent.lo};
+  const A slope = fma(x.factor.value, x.exponent.hi.slope, x.factor.slope);
+  return {value_of(Scaled<A>{exponent, x.factor.value}), value_of(Scaled<A>{exponent, slope})};
+}
+
+template <typename A>
+EXT_OUTLINE Scaled<A> operator+(const Scaled<A>& a, const Scaled<A>& b) {
+  const auto vanishes = [](const Scaled<A>& x) { return plain(x.factor) == Plain<A>(0); };
+  const auto swapped = !vanishes(b) && (vanishes(a) || plain(b.exponent.hi) > plain(a.exponent.hi));
+  const Scaled<A> major = select(swapped, b, a);
+  const Scaled<A> minor = select(swapped, a, b);
+  return {major.exponent, major.factor + value_of(minor.times_exp(-major.exponent))};
+}
+
+template <typename A>
+EXT_INLINE Scaled<Plain<A>> highest(const Scaled<A>& x) {
+  return {{plain(x.exponent.hi), x.exponent.lo},
+          highest(x.factor * exp_around(x.exponent.hi, Plain<A>(1)))};
+}
+
+template <typename A>
+EXT_INLINE Extended<A> log_of(const Scaled<A>& x) {
+  return x.exponent + log(x.factor);
+}
+
+}  // namespace ext::math

@@ -1,0 +1,276 @@
+// The beta distribution: the regularized incomplete beta function I_x(a, b), with y = 1 - x. The
+// continued fraction is DiDonato and Morris's, 1992, and the uniform expansion is Temme's, 1987.
+#pragma once
+
+#include "math/gamma_ratio.h"
+#include "math/quantile.h"
+
+namespace ext::math {
+
+// Near the mean the fraction slows as a and b grow. The expansion takes over where both have this
+// size, within this many standard deviations.
+constexpr double kBetaUniformFrom = 200;
+constexpr double kBetaUniformReach = 4;
+// Below it, nearly all the mass may lie at one end.
+constexpr double kTinyShape = 0.25;
+
+template <typename A>
+struct UnitPoint {
+  A x;
+  A y;
+  Extended<A> log_x;
+  Extended<A> log_y;
+
+  template <typename Mask>
+  EXT_INLINE UnitPoint mirrored(Mask mask) const {
+    return {select(mask, y, x), select(mask, x, y), select(mask, log_y, log_x),
+            select(mask, log_x, log_y)};
+  }
+};
+
+// The point where log(x / y) = s.
+template <typename A>
+EXT_OUTLINE UnitPoint<A> from_logit(const Extended<A>& s) {
+  using V = Plain<A>;
+  const auto past_half = plain(s.hi) > V(0);
+  const Extended<A> log_odds = select(past_half, -s, s);
+  const A odds = value_of(Scaled<A>{log_odds, A(1)});
+  const A y = A(1) / (odds + V(1));
+  const Extended<A> log_y = -log_of_sum(A(1), odds);
+  return UnitPoint<A>{odds * y, y, log_odds + log_y, log_y}.mirrored(past_half);
+}
+
+// a y - b x, which is a + b times the distance below the mean. It starts from the exact one of x,
+// y.
+template <typename A>
+EXT_INLINE A beta_gap(const A& a, const A& b, const UnitPoint<A>& at) {
+  using V = Plain<A>;
+  const auto low = plain(at.x) < plain(at.y);
+  const V near = select(low, plain(at.x), plain(at.y));
+  const auto sum = two_sum(plain(a), plain(b));
+  const V gap = fma(-sum.lo, near, fma(-sum.hi, near, select(low, plain(a), plain(b))));
+  return with_value(a * at.y - b * at.x, select(low, gap, -gap));
+}
+
+// x^a y^b / B(a, b), with the smaller parameter as its factor.
+template <typename A>
+EXT_OUTLINE Scaled<A> beta_kernel(const A& a, const A& b, const UnitPoint<A>& at) {
+  using V = Plain<A>;
+  const auto a_is_less = plain(a) <= plain(b);
+  const A less = select(a_is_less, a, b);
+  const A more = select(a_is_less, b, a);
+  const auto directly = [&] {
+    return a * at.log_x + b * at.log_y + log_rising(more, less) - lgamma1p(less);
+  };
+  const auto by_stirling = [&] {
+    const A gap = beta_gap(a, b, at);
+    const A sum = a + b;
+    const Extended<A> log_sum = log_of_sum(a, b);
+    const A errors = stirling_error(sum) - stirling_error(a) - stirling_error(b);
+    return -deviance(a, Extended<A>(-gap), [&] { return at.log_x + log_sum - log_extended(a); }) -
+           deviance(b, Extended<A>(gap), [&] { return at.log_y + log_sum - log_extended(b); }) +
+           (log(more / sum / less) * V(0.5) + errors - V(kHalfLog2Pi));
+  };
+  return {branch(plain(less) < V(kLargeParameter), directly, by_stirling), less};
+}
+
+// x^a y^b / (a B(a, b) I_x(a, b)), for an x below the mean or little above it.
+template <typename A>
+EXT_OUTLINE A beta_fraction(const A& a, const A& b, const A& x, const A& gap, Condition<A> active,
+                            double tolerance) {
+  using V = Plain<A>;
+  const A sum_x = (a + b) * x;
+  const A growth = -x + V(2);
+  A reciprocal = A(1) / (a + V(1));  // of a + 2 m - 1
+  const A leading = (gap + V(1)) * reciprocal;
+  // `rising` is a + m - 1, but 1 at the first level, which takes the factor a out of the fraction.
+  const auto level = [&](int m, const A& rising) {
+    const A falling = (b - V(m)) * x * reciprocal * V(m);
+    const A numerator = rising * reciprocal * (sum_x + x * V(m - 1)) * falling;
+    reciprocal = A(1) / (a + V(2 * m + 1));
+    const A rest = gap + growth * V(m) + V(1);
+    return Level<A>{numerator, fma((a + V(m)) * reciprocal, rest, falling + V(m))};
+  };
+  return continued_fraction(leading, level(1, A(1)), active, tolerance,
+                            [&](int m) { return level(m, a + V(m - 1)); });
+}
+
+// For a small a, where I is close to 1: 1 - I = 1 - u - u a sum (1 - b)_n x^n / (n! (a + n)), with
+// u = x^a / (a B(a, b)).
+template <typename A>
+EXT_OUTLINE A beta_complement(const A& a, const A& b, const UnitPoint<A>& at, Condition<A> active,
+                              double tolerance) {
+  using V = Plain<A>;
+  const A u_minus_one = expm1((a * at.log_x + log_rising(b, a) - lgamma1p(a)).rounded());
+  A term(1);
+  const A sum = converge(A(0), active, tolerance, [&](int round) {
+    term = term * ((-b + V(round + 1)) * at.x * V(1.0 / (round + 1)));
+    return term / (a + V(round + 1));
+  });
+  return -fma((u_minus_one + V(1)) * a, sum, u_minus_one);
+}
+
+// I_x(a, b) for an x a little below the mean. In the variable z that makes the density normal, the
+// distance u from the mean, in standard deviations, obeys u u' = z (1 + skew u - u^2 / (a + b)).
+// That gives the Taylor series of z / u, which is then integrated against e^(-z^2 / 2) term by
+// term.
+template <typename A>
+EXT_OUTLINE Scaled<A> beta_expansion(const A& a, const A& b, const A& gap) {
+  using V = Plain<A>;
+  constexpr int kTerms = 16;
+  const A flatness = A(1) / (a + b);
+  const A skew = (b - a) * flatness * sqrt(A(1) / a + A(1) / b);
+
+  A u[kTerms], inverse[kTerms];  // of u / z and z / u
+  A squares[kTerms];             // of (u / z)^2
+  u[0] = inverse[0] = squares[0] = A(1);
+  EXT_KEEP_LOOP
+  for (int n = 1; n < kTerms; ++n) {
+    squares[n] = (skew * u[n - 1] - (n > 1 ? flatness * squares[n - 2] : A(0))) * V(2.0 / (n + 2));
+    A cross(0), carried(0);
+    EXT_KEEP_LOOP
+    for (int k = 1; k < n; ++k) {
+      cross = fma(u[k], u[n - k], cross);
+      carried = fma(u[k], inverse[n - k], carried);
+    }
+    u[n] = (squares[n] - cross) * V(0.5);
+    inverse[n] = -(carried + u[n]);
+  }
+
+  // z / u = norm + z r - r' for a polynomial r.
+  const A square = deviance_ratio(a, -gap) / a + deviance_ratio(b, gap) / b;
+  const A scaled_z = gap * sqrt(square);
+  const A z = scaled_z * V(-std::numbers::sqrt2);
+  A r(0), next(0), after(0);
+  EXT_KEEP_LOOP
+  for (int k = kTerms - 1; k >= 1; --k) {
+    const A coefficient = inverse[k] + after * V(k + 1);
+    after = next, next = coefficient;
+    r = fma(r, z, coefficient);
+  }
+  return corrected_normal_tail(Extended<A>(scaled_z * scaled_z), scaled_z,
+                               r * V(-kOneOverSqrt2Pi) / (after + V(1)));
+}
+
+template <typename A>
+EXT_OUTLINE Tail<A> beta_tail(const A& given_a, const A& given_b, const UnitPoint<A>& given,
+                              const Scaled<A>& kernel, double tolerance) {
+  using V = Plain<A>;
+  const A given_gap = beta_gap(given_a, given_b, given);
+  const V less = plain(kernel.factor);
+  const V variance = less / (V(1) + less / at_least(plain(given_a), plain(given_b)));
+  const auto uniform =
+      less >= V(kBetaUniformFrom) && abs(plain(given_gap)) < V(kBetaUniformReach) * sqrt(variance);
+  // The fraction is quicker from the nearer end, so it goes on past the mean from there, for as
+  // long as the mass beyond is not small.
+  const V reach = select(less < V(kTinyShape), V(2), at_most(V(1) + less, V(2)));
+  const auto upper =
+      plain(given_gap) < select(uniform, V(0), reach * (plain(given.x) - plain(given.y)));
+  const A a = select(upper, given_b, given_a);
+  const A b = select(upper, given_a, given_b);
+  const A gap = select(upper, -given_gap, given_gap);
+  const UnitPoint<A> at = given.mirrored(upper);
+
+  const auto inside = plain(at.log_x.hi) > V(-kLogOfInfinity);
+  const auto tiny_order = inside && plain(a) == less && less < V(kTinyShape) &&
+                          plain(kernel.exponent.hi) - plain(b) * plain(at.log_y.hi) > V(-0.7);
+  const auto by_fraction = inside && !uniform && !tiny_order;
+  const auto fraction = [&] {
+    // At a = b, the kernel's factor is the a that was given.
+    const auto over_a = plain(a) < plain(b) || (plain(a) == plain(b) && !upper);
+    return select(over_a, A(1), b) /
+           (select(over_a, A(1), a) * beta_fraction(a, b, at.x, gap, by_fraction, tolerance));
+  };
+  Scaled<A> mass{kernel.exponent, unless(by_fraction, fraction, A(0))};
+  mass = unless(
+      tiny_order, [&] { return Scaled<A>(beta_complement(a, b, at, tiny_order, tolerance)); },
+      mass);
+  mass = unless(uniform, [&] { return beta_expansion(a, b, gap); }, mass);
+  return {mass, (upper && tiny_order) || (!upper && !tiny_order)};
+}
+
+// The logit of the x with I_x(a, b) = p.
+template <typename V>
+EXT_OUTLINE Extended<V> beta_quantile_logit(V a, V b, Target<V> target) {
+  // I < e^(a s) / (a B(a, b)), and likewise 1 - I.
+  const auto bound = [](V log_mass, V own, V other) {
+    const V log_scale = lgamma1p(own) - log_rising(other, own).rounded();
+    return select(own < V(0x1p1000), (log_mass + log_scale) / own, V(-kFarRoot));
+  };
+  const V low = bound(target.log_lower(), a, b);
+  const V high = -bound(target.log_upper(), b, a);
+  const Extended<V> guess =
+      log_extended(a) - log_extended(b) + target.normal_guess(V(1) / a, V(1) / b);
+  return find_quantile(target, at_most(a, b), guess, low, high, [&](const Extended<V>& s) {
+    const UnitPoint<V> at = from_logit(s);
+    const Scaled<V> kernel = beta_kernel(a, b, at);
+    return Probe<V>{beta_tail(a, b, at, kernel, kFullPrecision), kernel, beta_gap(a, b, at),
+                    (a + b) * at.x * at.y};
+  });
+}
+
+struct BetaDistribution {
+  template <typename A>
+  using Parameters = std::array<A, 2>;
+  template <typename V>
+  using Point = UnitPoint<V>;
+
+  template <typename V>
+  static EXT_INLINE Point<V> locate(V x) {
+    return {x, V(1) - x, log_extended(x), log_of_sum(V(1), -x)};
+  }
+
+  template <typename V>
+  static EXT_INLINE auto holds(V x) {
+    return x >= V(0) && x <= V(1);
+  }
+
+  template <typename V>
+  static EXT_INLINE auto is_regular(const Parameters<V>& shape) {
+    const auto& [a, b] = shape;
+    return a > V(0) && b > V(0) && a < infinity<V>() && b < infinity<V>();
+  }
+
+  template <typename V>
+  static EXT_INLINE V atom(const Parameters<V>& shape) {
+    const auto& [a, b] = shape;
+    return select(a >= V(0) && b >= V(0), V(1) / (V(1) + abs(b / a)), nan<V>());
+  }
+
+  // Where a + b could overflow, the distribution is far narrower than one ULP.
+  template <typename V>
+  static EXT_INLINE Parameters<V> tamed(const Parameters<V>& shape) {
+    const V scale = select(at_most(shape[0], shape[1]) > V(0x1p900), V(0x1p-100), V(1));
+    return {shape[0] * scale, shape[1] * scale};
+  }
+
+  template <typename A, typename V>
+  static EXT_INLINE Tail<A> tail(const Parameters<A>& shape, const Point<V>& at, double tolerance) {
+    const UnitPoint<A> fixed = fix<A>(at);
+    return beta_tail(shape[0], shape[1], fixed, beta_kernel(shape[0], shape[1], fixed), tolerance);
+  }
+
+  template <typename A, typename V>
+  static EXT_INLINE Scaled<A> density(const Parameters<A>& shape, const Point<V>& at) {
+    const UnitPoint<A> fixed = fix<A>(at);
+    return beta_kernel(shape[0], shape[1], fixed).times_exp(-(fixed.log_x + fixed.log_y));
+  }
+
+  template <typename V>
+  static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& shape, const Point<V>& at) {
+    return Scaled<V>{-at.log_x, shape[0] - V(1)} + Scaled<V>{-at.log_y, V(1) - shape[1]};
+  }
+
+  template <typename V>
+  static EXT_INLINE Point<V> solve(const Parameters<V>& shape, V p, V q) {
+    return from_logit(beta_quantile_logit(shape[0], shape[1], {p, q}));
+  }
+
+ private:
+  template <typename A, typename V>
+  static EXT_INLINE UnitPoint<A> fix(const Point<V>& at) {
+    return {A(at.x), A(at.y), constant<A>(at.log_x), constant<A>(at.log_y)};
+  }
+};
+
+}  // namespace ext::math

@@ -1,0 +1,72 @@
+// The real branches of Lambert's W. Beside the branch point it is a polynomial in the square root
+// of the distance. Elsewhere, two steps of Fritsch, Shafer and Crowley, 1973, refine a rough
+// formula.
+#pragma once
+
+#include "math/coefficients/lambert.h"
+#include "math/exp.h"
+#include "math/log.h"
+
+namespace ext::math {
+
+template <typename V>
+struct Lambert {
+  V w;
+  V w_plus_one;  // accurate beside the branch point
+};
+
+// A step of the fourth order toward w + log(w) = log(x).
+template <typename V>
+EXT_INLINE V lambert_step(V x, V w) {
+  // x / w could be subnormal.
+  const auto tiny = abs(x) < V(0x1p-100) && w < V(-1);
+  const V scaled = select(tiny, x * V(0x1p64), x);
+  const V quotient = scaled / w;
+  const V z = (log_plus(quotient, select(tiny, V(-64 * std::numbers::ln2), V(0))) - w) +
+              fma(-quotient, w, scaled) / scaled;
+  const V v = V(1) + w;
+  const V q = v * fma(z, V(2.0 / 3), v);
+  return fma(w, z * fma(z, V(-0.5), q) / (v * (q - z)), w);
+}
+
+template <typename V>
+EXT_INLINE V lambert_by_steps(V x, bool lower_branch) {
+  V w = log1p_finite(x);
+  if (lower_branch) {
+    const V outer = log(-x);
+    w = outer - log(V(0.6) - outer);
+  } else {  // Winitzki, 2003
+    w = fma(-w, log1p_finite(w) / (V(2) + w), w);
+  }
+  return lambert_step(x, lambert_step(x, w));
+}
+
+// The number nearest to -1/e counts as the branch point.
+template <typename V>
+EXT_INLINE Lambert<V> lambert(V x, bool lower_branch) {
+  const auto inverse_e = split<element_t<V>>({0.36787944117144233, -1.2428753672788363e-17});
+  const V gap = x + V(inverse_e.hi);
+  const V distance = select(gap == V(0), gap, gap + V(inverse_e.lo));
+  const V root = sqrt(distance * V(2 * std::numbers::e));
+  const V p = lower_branch ? -root : root;
+  const auto near = !(root > V(0.625));
+  const V excess = unless(near, [&] { return p * p * lambert_branch_tail(p); }, V(0));
+  V w = branch(
+      near, [&] { return (p - V(1)) + excess; }, [&] { return lambert_by_steps(x, lower_branch); });
+  if (lower_branch) {
+    w = select(x < V(0), w, select(x == V(0), -infinity<V>(), nan<V>()));
+  } else {
+    w = select(abs(x) < V(0x1p-60) || x == infinity<V>(), x, w);
+  }
+  return {w, select(near, p + excess, V(1) + w)};
+}
+
+// W / (x (1 + W))
+template <typename V>
+EXT_INLINE V lambert_slope(V x, bool lower_branch) {
+  const auto [w, w_plus_one] = lambert(x, lower_branch);
+  const V share = select(abs(w) == infinity<V>(), V(1), w / w_plus_one);
+  return select(x == V(0), lower_branch ? -infinity<V>() : V(1), share / x);
+}
+
+}  // namespace ext::math

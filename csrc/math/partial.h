@@ -1,0 +1,58 @@
+// A request for a partial derivative of a function of N arguments.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "math/dual.h"
+
+namespace ext::math {
+
+// How many times to differentiate in each argument.
+template <size_t N>
+struct Orders {
+  int in[N];
+
+  EXT_INLINE int total() const {
+    int sum = 0;
+    for (const int order : in) {
+      sum += order;
+    }
+    return sum;
+  }
+
+  // The arguments of the two differentiations. In a first derivative they are the same.
+  EXT_INLINE int first() const {
+    int argument = 0;
+    while (in[argument] == 0) {
+      ++argument;
+    }
+    return argument;
+  }
+
+  EXT_INLINE int second() const {
+    int argument = N - 1;
+    while (in[argument] == 0) {
+      --argument;
+    }
+    return argument;
+  }
+};
+
+// The arguments as dual numbers, of which those at `first` and `second` move.
+template <typename A, typename V, size_t N>
+EXT_INLINE std::array<A, N> variables(const std::array<V, N>& at, int first, int second) {
+  std::array<A, N> result;
+  for (int i = 0; i < int{N}; ++i) {
+    result[i] = variable<A>(at[i], V(int{i == first}), V(int{i == second}));
+  }
+  return result;
+}
+
+// Returns body(A()) for the dual number A of the first or the second order.
+template <typename V, typename Body>
+EXT_INLINE auto with_dual_of_order(int order, Body body) {
+  return order == 1 ? body(Dual<V>(0)) : body(Dual<Dual<V>>(0));
+}
+
+}  // namespace ext::math

@@ -1,0 +1,19 @@
+#include "ops/beta.h"
+
+#include "ops/multivariate_rows.h"
+
+namespace ext::ops::beta {
+
+Rows rows() {
+  install_kernels<Kernels>();
+  return join({
+      multivariate("betaln", {"a", "b"}, Beta{.logarithm = true}),
+      multivariate("beta", {"a", "b"}, Beta{.logarithm = false}),
+      multivariate("betainc", {"a", "b", "x"}, Betainc()),
+      multivariate("betaincinv", {"a", "b", "p"}, Betaincinv()),
+      multivariate("stdtr", {"df", "t"}, Stdtr()),
+      multivariate("stdtrit", {"df", "p"}, Stdtrit()),
+  });
+}
+
+}  // namespace ext::ops::beta

@@ -1,0 +1,250 @@
+"""The functions with shape parameters or orders, where those are extreme, whole, or on a seam."""
+
+import itertools
+import math
+
+import mpmath as mp
+import pytest
+import torch
+
+import torch_ext
+from tests.bounds import assert_within_bound
+from tests.support import ext, inf, nan
+from torch_ext._testing import wide
+from torch_ext._testing.partials import by_autograd, differenceable, orders_of, partial_errors
+from torch_ext._testing.spec import FLOATING
+from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
+
+every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.wide])
+BESSEL = ["iv", "ive", "log_iv", "kv", "kve", "log_kv", "iv_ratio"]
+
+
+def doubles(rows, device):
+    return list(torch.tensor(rows, dtype=torch.float64, device=device).T)
+
+
+@every_spec
+@pytest.mark.parametrize("dtype", FLOATING[:2])
+def test_values(spec, dtype, device):
+    tensors = [t.to(dtype) for t in spec.wide(200)]
+    assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
+
+
+@every_spec
+def test_gradients_and_hessians(spec, device):
+    tensors = differenceable(spec, [t.to(device) for t in spec.wide(40)])
+    # The manual's exceptions: second derivatives that are far smaller than their terms.
+    largest = torch.stack(tensors[:-1]).amax(0).cpu()
+    slack = {"betaincinv": 1e-3, "gammaincinv": 1e-4, "gammainccinv": 1e-4, "iv_ratio": -0.1}
+    for orders, errors in partial_errors(spec, tensors).items():
+        growth = (largest * slack.get(spec.name, 0) * (sum(orders) == 2)).clamp(min=1)
+        worst = (errors / growth).argmax()
+        assert errors[worst] <= 1e-10 * growth[worst], (orders, [t[worst].item() for t in tensors])
+
+
+@every_spec
+def test_a_third_derivative_raises(spec):
+    tensors = spec.tensors((2,), torch.float64)
+    with pytest.raises(NotImplementedError, match="derivative of order 3 in"):
+        by_autograd(spec, tensors, (3, *[0] * (len(tensors) - 1)))
+
+
+@every_spec
+def test_nan_in_any_argument(spec, device):
+    for position in range(spec.tensor_count):
+        tensors = spec.tensors((1,), torch.float64, device)
+        tensors[position].fill_(nan)
+        assert spec.ours(*tensors).isnan()
+        assert all(by_autograd(spec, tensors, orders).isnan() for orders in orders_of(spec))
+
+
+@pytest.mark.parametrize(
+    ("inverse", "forward", "count", "lowest", "highest"),
+    [
+        ("betaincinv", "betainc", 2, 0, 1),
+        ("gammaincinv", "igamma", 1, 0, inf),
+        ("gammainccinv", "igammac", 1, 0, inf),
+        ("stdtrit", "stdtr", 1, -inf, inf),
+    ],
+)
+@pytest.mark.parametrize("reach", [1e6, 1e150])
+def test_every_search_finds_its_root(inverse, forward, count, lowest, highest, reach, device):
+    shapes = [wide.log_uniform(20_000, 1 / reach, reach).to(device) for _ in range(count)]
+    p = wide.probability(20_000).to(device)
+    x = getattr(ext, inverse)(*shapes, p)
+    margin = x.abs() * 1e-11 + 1e-320
+    sides = [
+        getattr(ext, forward)(*shapes, (x + d).clamp(lowest, highest)) for d in (-margin, margin)
+    ]
+    low, high = torch.stack(sides).aminmax(dim=0)
+    assert (((low <= p * (1 + 1e-12)) & (high >= p * (1 - 1e-12))) | x.isinf()).all()
+
+
+KNOWN = {
+    "betaln": {(1, 1): 0, (inf, 2): -inf, (0, 2): inf, (-3, 2): -math.log(6), (-3, 1.5): inf},
+    "beta": {
+        (-3, 2): 1 / 6,
+        (-0.5, 2): -4,
+        (-0.5, 0.5): 0,
+        (2, -0.0): -inf,
+        (inf, 1): 0,
+        (-3, 1.5): nan,
+    },
+    "log_poch": {
+        (1e6, 3): 41.44653467389032,
+        (1e300, 1e-300): 690.7755278982137e-300,
+        (-5, 2): math.log(20),
+        (-1e6 - 0.5, 1): math.log(1e6 + 0.5),
+        (3, 0): 0,
+        (inf, -1): -inf,
+        (-2, 3): -inf,
+    },
+    "betainc": {
+        (2, 3, 0): 0,
+        (1e-300, 3, 0): 0,
+        (2, 3, 1): 1,
+        (0, 3, 0.1): 1,
+        (2, 0, 0.9): 0,
+        (inf, 3, 0.9): 0,
+        (2, inf, 1e-320): 1,
+        (1e308, 1e308, 0.5): 0.5,
+        (0, 0, 0.5): nan,
+        (-1, 3, 0.5): nan,
+        (2, 3, 1.5): nan,
+    },
+    "betaincinv": {
+        (2, 3, 0): 0,
+        (2, 3, 1): 1,
+        (0, 3, 0.5): 0,
+        (inf, 3, 0.5): 1,
+        (2, 3, -1): nan,
+        (2, 1, 2.0**-1070): 2.0**-535,
+    },
+    "stdtr": {
+        (3, 0): 0.5,
+        (3, inf): 1,
+        (3, -inf): 0,
+        (0, 1): nan,
+        (inf, -9): 1.1285884059538406e-19,
+        (1, -1e300): 1e-300 / math.pi,
+    },
+    "stdtrit": {
+        (3, 0.5): 0,
+        (3, 0): -inf,
+        (3, 1): inf,
+        (1, 0.75): 1,
+        (inf, 0.975): 1.959963984540054,
+        (1, 1e-300): -1e300 / math.pi,
+    },
+    "gammaincinv": {
+        (2, 0): 0,
+        (2, 1): inf,
+        (0, 0.5): 0,
+        (inf, 0.5): inf,
+        (1e300, 0.1): 1e300,
+        (-1, 0.5): nan,
+    },
+    "gammainccinv": {(2, 1): 0, (2, 0): inf, (1, 2.0**-1074): 1074 * math.log(2)},
+    "iv": {
+        (0, 0): 1,
+        (1e-300, 0): 0,
+        (-2, 0): 0,
+        (-0.5, 0): inf,
+        (-1.5, 0): -inf,
+        (2, inf): inf,
+        (inf, 2): 0,
+        (0.5, -1): nan,
+        (3, -2): -0.21273995923985264,
+    },
+    "ive": {(0, 0): 1, (2, inf): 0, (2, -2): 0.09323903330473338},
+    "log_iv": {
+        (255, 10): -751.2077957423228,
+        (0, 0): 0,
+        (0, 1e-100): 0.25e-200,
+        (1, 0): -inf,
+        (2, inf): inf,
+        (-1.5, 0.1): nan,
+        (1, -1): nan,
+    },
+    "kv": {(0, 0): inf, (-2, 0): inf, (2, inf): 0, (inf, 2): inf, (2, -1): nan, (inf, inf): nan},
+    "kve": {(2, inf): 0, (0.5, 1e300): math.sqrt(math.pi / 2) * 1e-150},
+    "log_kv": {(0, 0): inf, (2, inf): -inf, (1e300, 1): 1e300 * (math.log(2e300) - 1)},
+    "iv_ratio": {
+        (2, 0): 0,
+        (0, 0): inf,
+        (2, inf): 1,
+        (inf, 2): 0,
+        (0.5, 1): math.tanh(1),
+        (256, 1e-300): 1e-300 / 512,
+        (-0.5, 0): 0,
+    },
+}
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_limits_and_known_values(name, device):
+    actual = getattr(ext, name)(*doubles(list(KNOWN[name]), device))
+    expected = actual.new_tensor(list(KNOWN[name].values()))
+    torch.testing.assert_close(actual, expected, rtol=2e-13, atol=0, equal_nan=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "point", "first", "second"),
+    [
+        ("iv", (0, 0), 0, 0.5),
+        ("iv", (0, 1e-250), 0.5e-250, 0.5),
+        ("iv", (1, 0), 0.5, 0),
+        ("iv", (-1, 1e-250), 0.5, 0.375e-250),
+        ("iv", (2, 0), 0, 0.25),
+        ("iv", (0.5, 0), inf, -inf),
+        ("ive", (1, 0), 0.5, -1),
+        ("log_iv", (0, 0), 0, 0.5),
+        ("log_iv", (1, 0), inf, -inf),
+        ("kv", (0, 0), -inf, inf),
+        ("kv", (0, 1e-150), -1e150, 1e300),
+        ("iv_ratio", (4, 0), 0.125, 0),
+        ("betainc", (1, 3, 0), 3, -6),
+        ("betainc", (2, 3, 0), 0, 12),
+        ("betainc", (3, 1, 1), 3, 6),
+        ("betainc", (3, 1, 1e-200), 0, 6e-200),
+        ("betaincinv", (1, 2, 0), 0.5, 0.25),
+        ("gammaincinv", (1, 0), 1, 1),
+        ("stdtr", (1, 0), 1 / math.pi, 0),
+        ("stdtrit", (1, 0.5), math.pi, 0),
+    ],
+    ids=str,
+)
+def test_derivatives_at_the_origin(name, point, first, second, device):
+    zeros = (0,) * (len(point) - 1)
+    actual = [
+        by_autograd(SPEC_BY_NAME[name], doubles([point], device), (*zeros, n)) for n in (1, 2)
+    ]
+    assert torch.cat(actual).tolist() == pytest.approx([first, second], rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("name", BESSEL)
+def test_whole_orders_below_zero(name, device):
+    spec = SPEC_BY_NAME[name]
+    tensors = doubles(list(itertools.product([-3, -2, 0, 1, 2, 41], [-35, -1.5, 1.5])), "cpu")
+    v, x = (t.to(device).requires_grad_() for t in tensors)
+    result = spec.ours(v, x)
+    assert_within_bound(spec, tensors, result.detach())
+    in_v, in_x = torch.autograd.grad(result.sum(), (v, x))
+    assert in_v[x < 0].isnan().all()
+    expected = [
+        float(spec.slope(mp.mpf(a), mp.mpf(b)))
+        for a, b in zip(*(t.tolist() for t in tensors), strict=True)
+    ]
+    assert in_x.tolist() == pytest.approx(expected, rel=1e-10, nan_ok=True)
+
+
+@pytest.mark.parametrize(("dtype", "last"), [(torch.float32, 14), (torch.float64, 23)])
+def test_gamma_is_exact_where_it_can_be(dtype, last, device):
+    n = torch.arange(1, last + 1, dtype=dtype, device=device)
+    assert ext.gamma(n).tolist() == [math.factorial(k) for k in range(last)]
+
+
+def test_lambertw_has_two_branches():
+    assert torch_ext.lambertw(-1 / math.e) == torch_ext.lambertw(-1 / math.e, -1) == -1
+    with pytest.raises(RuntimeError, match="k must be 0 or -1"):
+        torch_ext.lambertw(1.0, k=1)

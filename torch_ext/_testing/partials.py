@@ -1,0 +1,85 @@
+"""First and second partial derivatives, against central differences of the exact function."""
+
+import itertools
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import mpmath as mp
+import torch
+from mpmath import mpf
+from torch import Tensor
+
+from torch_ext._testing.spec import Spec
+
+Orders = tuple[int, ...]
+PRECISION_BITS = 220
+STEP_BITS = 50
+STENCILS = ([(0, 1.0)], [(1, 0.5), (-1, -0.5)], [(1, 1.0), (0, -2.0), (-1, 1.0)])
+
+
+def orders_of(spec: Spec) -> Iterator[Orders]:
+    return (o for o in itertools.product(range(3), repeat=spec.tensor_count) if 1 <= sum(o) <= 2)
+
+
+def exact_partials(spec: Spec, point: Sequence[float]) -> dict[Orders, tuple[float, float]]:
+    """Each derivative, and the size of the terms that cancel where it crosses zero.
+
+    That is a hundredth of the derivative of one order less, over the scale of the argument.
+    """
+    function = spec.centered or spec.exact
+    assert function is not None
+    scales = [min(abs(x), 1 - x if 0.5 < x < 1 else math.inf) or 1 for x in point]
+    steps = [mp.ldexp(1, mp.mag(scale) - STEP_BITS) for scale in scales]
+
+    @cache
+    def at(offsets: Orders) -> mpf:
+        return function(*(x + k * h for x, k, h in zip(point, offsets, steps, strict=True)))
+
+    def derivative(orders: Orders) -> mpf:
+        terms = itertools.product(*(STENCILS[n] for n in orders))
+        total = mp.fsum(at(tuple(k for k, _ in t)) * math.prod(w for _, w in t) for t in terms)
+        return total / mp.fprod(h**n for h, n in zip(steps, orders, strict=True))
+
+    def floor(orders: Orders) -> mpf:
+        lower = [tuple(n - (i == j) for j, n in enumerate(orders)) for i in range(len(point))]
+        pairs = zip(lower, scales, strict=True)
+        return max(abs(derivative(o)) / scale for o, scale in pairs if min(o) >= 0) / 100
+
+    with mp.workprec(PRECISION_BITS):
+        return {o: (float(derivative(o)), float(floor(o))) for o in orders_of(spec)}
+
+
+def by_autograd(spec: Spec, tensors: Sequence[Tensor], orders: Orders) -> Tensor:
+    inputs = [t.clone().requires_grad_() for t in tensors]
+    result = spec.ours(*inputs)
+    for x, order in zip(inputs, orders, strict=True):
+        for _ in range(order):
+            (result,) = torch.autograd.grad(result.sum(), x, create_graph=True)
+    return result.detach()
+
+
+def partial_errors(spec: Spec, tensors: Sequence[Tensor]) -> dict[Orders, Tensor]:
+    """Each derivative's relative error at each element."""
+    exact = [exact_partials(spec, p) for p in zip(*(t.tolist() for t in tensors), strict=True)]
+    errors = {}
+    for orders in orders_of(spec):
+        wanted, floor = torch.tensor([e[orders] for e in exact], dtype=torch.float64).T
+        got = by_autograd(spec, tensors, orders).cpu()
+        error = (got - wanted).abs() / wanted.abs().maximum(floor).clamp(1e-300, sys.float_info.max)
+        agree = (got == wanted) | (got.isnan() & wanted.isnan())
+        errors[orders] = error.nan_to_num(math.inf).masked_fill(agree, 0)
+    return errors
+
+
+def differenceable(spec: Spec, tensors: Sequence[Tensor]) -> list[Tensor]:
+    """Without the orders at which differences tell nothing.
+
+    At a negative whole one, log(I_v) changes beyond measure within a step. At 1/2, iv_ratio is
+    tanh(x), whose derivatives cross zero in v.
+    """
+    v = tensors[0]
+    whole = (v < 0) & (v == v.round()) & (spec.operator in ("log_iv", "iv_ratio"))
+    half = (v == 0.5) & (spec.operator == "iv_ratio")
+    return [t[~(whole | half)] for t in tensors]
