@@ -26,4 +26,14 @@ auto make_node(Arguments&&... arguments) {
   }
 }
 
+// Named tensors were removed.
+template <typename Tensor>
+bool has_names(const Tensor& tensor) {
+  if constexpr (requires { tensor.has_names(); }) {
+    return tensor.has_names();
+  } else {
+    return false;
+  }
+}
+
 }  // namespace ext::compat

@@ -3,6 +3,7 @@
 
 #include "call.h"
 #include "keys/keys.h"
+#include "twins.h"
 
 namespace ext {
 namespace {
@@ -45,13 +46,9 @@ void select_backend(const Invocation& call) {
 
 // ATen's pointwise operators either ignore autocast or run in float32.
 bool twin_autocasts(const Overload& overload, DispatchKey key) {
-  const std::string name = overload.unqualified_name();
-  return std::ranges::any_of(
-      std::array{"aten::" + name, "aten::special_" + name}, [&](const auto& twin) {
-        const auto handle =
-            c10::Dispatcher::singleton().findSchema({twin, overload.schema.overload_name()});
-        return handle && handle->hasKernelForDispatchKey(key);
-      });
+  return std::ranges::any_of(twins_of(overload), [&](const c10::OperatorHandle& twin) {
+    return twin.hasKernelForDispatchKey(key);
+  });
 }
 
 }  // namespace

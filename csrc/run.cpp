@@ -84,6 +84,42 @@ at::TensorIterator make_iterator(const Call& call) {
   return config.build();
 }
 
+// The dimensions of the output along which every input is expanded or broadcast.
+at::DimVector repeated_dimensions(const Call& call, const Tensor& output) {
+  at::DimVector dimensions;
+  for (int64_t dim = -output.dim(); dim < 0; ++dim) {
+    const auto repeats = [&](const Tensor& input) {
+      return input.dim() < -dim || input.size(dim) == 1 || input.stride(dim) == 0;
+    };
+    if (output.size(dim) > 1 && std::ranges::all_of(call.inputs, repeats)) {
+      dimensions.push_back(dim);
+    }
+  }
+  return dimensions;
+}
+
+// Computes the first slice along each of these dimensions, and copies it to the others.
+void run_once_per_element(Call call, at::IntArrayRef dimensions, const Tensor& output,
+                          const DispatchStub& stub, const void* functor) {
+  const at::AutoDispatchBelowADInplaceOrView guard;
+  const auto first_slice = [](Tensor tensor, at::IntArrayRef dimensions) {
+    for (const int64_t dim : dimensions) {
+      tensor = tensor.dim() < -dim ? tensor : tensor.narrow(dim, 0, 1);
+    }
+    return tensor;
+  };
+  for (Tensor& input : call.inputs) {
+    input = first_slice(input, dimensions);
+  }
+  call.destination = first_slice(output, dimensions);
+  run_pointwise(call, stub, functor);
+  for (size_t i = dimensions.size(); i-- > 0;) {
+    const int64_t dim = dimensions[i];
+    const Tensor part = first_slice(output, dimensions.slice(0, i));
+    part.narrow(dim, 1, part.size(dim) - 1).copy_(part.narrow(dim, 0, 1));
+  }
+}
+
 }  // namespace
 
 void check_destination_dtype(const Overload& overload, ScalarType result, ScalarType destination) {
@@ -106,8 +142,17 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   if (fresh) {
     prepare_fresh_output(iter.output());
   }
-  run_kernel(stub, functor, iter);
-  return fresh ? iter.output() : call.destination;
+  const Tensor output = fresh ? iter.output() : call.destination;
+  // Finding the distinct elements costs a few microseconds, and then as much as a copy.
+  const bool costly = stub.cpu.grain < static_cast<int64_t>(Cost::Copy) &&
+                      iter.numel() >= stub.cpu.grain && output.sizes() == iter.output().sizes();
+  const auto repeated = costly ? repeated_dimensions(call, output) : at::DimVector();
+  if (repeated.empty()) {
+    run_kernel(stub, functor, iter);
+  } else {
+    run_once_per_element(call, repeated, output, stub, functor);
+  }
+  return output;
 }
 
 Tensor computed_in(ScalarType wide, const Call& call, c10::function_ref<Tensor(const Call&)> body) {

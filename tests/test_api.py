@@ -1,10 +1,14 @@
 """torch_ext.<name> against the function of that name in torch."""
 
+import inspect
+import pickle
+
 import pytest
 import torch
 
 import torch_ext
 from tests.support import inf, run_python
+from torch_ext._integration.fast_calls import FALLBACKS
 from torch_ext._table import OVERLOADS
 from torch_ext._testing.specs import SPECS
 
@@ -25,7 +29,12 @@ def builtin(spec, name):
 def test_every_operator_has_a_documented_function():
     for name in {overload.name for overload in OVERLOADS if not overload.name.endswith(INTERNAL)}:
         function = getattr(torch_ext, name)
-        assert function.__doc__ and "return" in function.__annotations__
+        assert len(function.__doc__) > 10 and "return" in FALLBACKS[function].__annotations__
+        assert (
+            inspect.signature(function).parameters.keys()
+            == inspect.signature(FALLBACKS[function]).parameters.keys()
+        )
+        assert pickle.loads(pickle.dumps(function)) is function
 
 
 @pytest.mark.parametrize("spec", PUBLIC)
@@ -45,7 +54,8 @@ def test_the_same_call_as_in_torch(spec, suffix, device):
     torch.testing.assert_close(run(ours), expected, rtol=1e-4, atol=1e-5, equal_nan=True)
     torch._dynamo.reset()
     assert run(torch.compile(ours, backend="eager", fullgraph=True)).equal(run(ours))
-    if "out" in ours.__annotations__:
+    assert run(FALLBACKS[ours]).equal(run(ours))
+    if "out" in inspect.signature(ours).parameters:
         out = expected.new_empty(0)
         assert ours(*args, **options, out=out) is out and out.equal(run(ours))
 
@@ -58,6 +68,13 @@ def test_every_pointwise_name_of_torch_special():
 def test_inplace_argument():
     x = torch.tensor([-inf])
     assert torch_ext.elu(x, 2.0, inplace=True) is x and x.item() == -2
+
+
+def test_only_torchs_arguments_are_taken():
+    x = torch.tensor([-inf])
+    assert torch_ext.elu(x, 2.0, 3) is x and x.item() == -2  # the third is `inplace`
+    with pytest.raises(TypeError, match="scale"):
+        torch_ext.elu(x, scale=2.0)
 
 
 def test_numbers_for_tensors():

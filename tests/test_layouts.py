@@ -5,6 +5,7 @@ import random
 import pytest
 import torch
 
+import torch_ext
 from tests.layouts import random_shape, scatter
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout
 from torch_ext._testing.inputs import random_bits
@@ -101,3 +102,17 @@ def test_lazy_negation_is_resolved(spec, device):
     tensors = spec.tensors((9,), torch.float32, device)
     lazy = [torch._neg_view(-t) for t in tensors]
     assert_same_bits(spec.call(spec.ours, *lazy), spec.call(spec.ours, *tensors))
+
+
+@pytest.mark.parametrize(
+    "shape", [(1, 5, 1), (40, 1, 1), (1, 1, 100), (1, 1, 1), (40, 5, 1)], ids=str
+)
+@pytest.mark.parametrize("out_dtype", [None, torch.float32, torch.float64])
+def test_an_expanded_view(shape, out_dtype, device):
+    """It is computed once per distinct element, and then copied."""
+    a, x = torch.rand(shape, device=device), torch.rand(shape[1:], device=device)
+    a = a.expand(40, 5, 100)
+    out = out_dtype and torch.empty(0, dtype=out_dtype, device=device)
+    result = torch_ext.igamma(a, x, out=out)
+    assert_same_bits(result.float(), torch_ext.igamma(a.contiguous(), x))
+    assert result._version == (out is not None)

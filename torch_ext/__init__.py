@@ -17,6 +17,7 @@ from torch_ext._api.gamma import *
 from torch_ext._api.integrals import *
 from torch_ext._api.polynomials import *
 from torch_ext._api.ranges import *
+from torch_ext._drop_in import *
 from torch_ext._runtime import *
 
 _integration.install()

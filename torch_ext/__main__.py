@@ -1,46 +1,53 @@
-"""Print the build, the chosen kernels, and a few operators' speed and error beside ATen's."""
+"""Without a command, print the build and a few operators' speed and error beside ATen's."""
 
-from functools import partial
+import argparse
+import runpy
+import sys
+from pathlib import Path
 
-import torch
-
-from torch_ext._testing.accuracy import exact_errors
-from torch_ext._testing.machine import describe
-from torch_ext._testing.spec import exact_overload
-from torch_ext._testing.specs import SPEC_BY_NAME
-from torch_ext._testing.timing import race
-
-SHOWN = ("i0", "elu", "linspace", "arange", "clamp")
-SIZE = 100_000
-CHECKED = 2_000
-ROW = "{:<10}{:>10}{:>10}{:>9}{:>10}{:>10}"
+import torch_ext
 
 
-def measure(name: str) -> str:
-    spec = SPEC_BY_NAME[name]
-    args, kwargs = spec.sample(SIZE, torch.float32, "cpu")
-    calls = {
-        "ours": partial(spec.ours, *args, **kwargs),
-        "aten": partial(exact_overload(spec.aten, args, kwargs), *args, **kwargs),
-    }
-    times = race(calls)
-    errors = ["", ""]
-    if spec.exact:
-        checked = [args[0][:CHECKED]]
-        errors = [f"{exact_errors(spec, checked, f()[:CHECKED]).max():.2f}" for f in calls.values()]
-    micros = [f"{times.seconds(who) * 1e6:.1f}" for who in calls]
-    return ROW.format(name, *micros, f"{times.speedup('ours', over='aten'):.1f}x", *errors)
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m torch_ext", description=__doc__)
+    run = parser.add_subparsers(dest="command").add_parser(
+        "run", help="run a script with PyTorch's operators rerouted to ours"
+    )
+    run.add_argument(
+        "--operators", type=lambda text: text.split(","), help="only these, such as lgamma,digamma"
+    )
+    run.add_argument("--cuda", action="store_true", help="reroute CUDA tensors too")
+    run.add_argument("--report", action="store_true", help="list the rerouted calls at the end")
+    run.add_argument("script", type=Path)
+    run.add_argument("arguments", nargs=argparse.REMAINDER)
+    return parser
+
+
+def run_script(script: Path, arguments: list[str], report: bool) -> None:
+    sys.argv = [str(script), *arguments]
+    sys.path[0] = str(script.resolve().parent)
+    try:
+        runpy.run_path(str(script), run_name="__main__")
+    finally:
+        if report:
+            rows = (f"{count:>12,}  {name}" for name, count in torch_ext.rerouted().items())
+            print("calls rerouted by torch_ext:", *rows, sep="\n", file=sys.stderr)
 
 
 def main() -> None:
-    for key, value in describe().items():
-        print(f"{key:<12}{value}")
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    print(f"\n{SIZE:,} float32 elements, one thread. Error is the worst of {CHECKED:,}, by mpmath.")
-    print(ROW.format("", "ours us", "ATen us", "speedup", "ours ULP", "ATen ULP"))
-    for name in SHOWN:
-        print(measure(name))
+    parser = make_parser()
+    options = parser.parse_args()
+    if options.command is None:
+        from torch_ext._testing.overview import print_overview
+
+        return print_overview()
+    if not options.script.exists():
+        parser.error(f"script: there is no {options.script}")
+    try:
+        torch_ext.enable(options.operators, cuda=options.cuda)
+    except ValueError as error:
+        parser.error(str(error))
+    run_script(options.script, options.arguments, options.report)
 
 
 if __name__ == "__main__":

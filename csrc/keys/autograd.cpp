@@ -25,6 +25,10 @@ bool requires_grad(const c10::IValue& value) {
   return is_tensor(value) && value.toTensor().requires_grad();
 }
 
+bool is_recorded(const Invocation& call) {
+  return std::ranges::any_of(call, requires_grad) && at::GradMode::is_enabled();
+}
+
 Tensor partial(const Operator& row, const Partial& request) {
   TORCH_CHECK_NOT_IMPLEMENTED(row.derivative != nullptr, "the derivative of ext::", row.schema,
                               " is not implemented");
@@ -234,8 +238,12 @@ void differentiate(const Invocation& call, bool backward, bool forward) {
 
 }  // namespace
 
+bool is_differentiated(const Invocation& call) {
+  return is_recorded(call) || std::ranges::any_of(call, has_tangent);
+}
+
 void autograd(const Invocation& call) {
-  const bool backward = std::ranges::any_of(call, requires_grad) && at::GradMode::is_enabled();
+  const bool backward = is_recorded(call);
   const bool forward = std::ranges::any_of(call, has_tangent);
   if (!backward && !forward) {
     run_below_autograd(call);

@@ -33,6 +33,9 @@ struct Invocation {
   }
 };
 
+// Whether the call has a derivative to record or a tangent to carry.
+bool is_differentiated(const Invocation& call);
+
 void autocast_to_float32(const Invocation& call, c10::DeviceType device);
 void autograd(const Invocation& call);
 void bump_version(const Invocation& call);

@@ -15,7 +15,7 @@ using c10::IValue;
 using c10::TypeKind;
 
 struct Parameter {
-  py::object name;  // interned, as the keywords of a call are
+  py::object name;  // interned, as the keywords of a call are; null if it cannot be one
   TypeKind kind;
   bool optional;
   const c10::Argument* declared;
@@ -29,6 +29,10 @@ struct Candidate {
 struct Packet {
   std::vector<Candidate> candidates;
   py::object fallback;
+  size_t max_positional = std::numeric_limits<size_t>::max();
+  std::string name;
+  std::string doc;
+  PyMethodDef method;
 };
 
 Parameter describe(const c10::Argument& argument) {
@@ -113,8 +117,9 @@ bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::
 
 PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
   HANDLE_TH_ERRORS
-  const auto& packet = *static_cast<Packet*>(PyCapsule_GetPointer(self, nullptr));
-  if (!at::impl::torch_function_mode_enabled()) {
+  const auto& packet = **static_cast<Packet**>(PyModule_GetState(self));
+  if (static_cast<size_t>(positional) <= packet.max_positional &&
+      !at::impl::torch_function_mode_enabled()) {
     torch::jit::Stack stack;
     stack.reserve(8);
     for (const Candidate& candidate : packet.candidates) {
@@ -131,12 +136,14 @@ PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, P
   END_HANDLE_TH_ERRORS
 }
 
-}  // namespace
-
-py::object make_fast_call(const std::string& name, py::object fallback) {
-  auto packet = std::make_unique<Packet>(Packet{{}, std::move(fallback)});
+template <typename Filter>
+std::unique_ptr<Packet> make_packet(const std::string& name, py::object fallback, Filter wanted) {
+  auto packet = std::make_unique<Packet>();
+  packet->name = name;
+  packet->fallback = std::move(fallback);
   for (const Overload& overload : overloads()) {
-    if (overload.unqualified_name() == name) {
+    if (std::string_view(overload.schema.name()).substr(std::strlen("ext::")) == name &&
+        wanted(overload)) {
       Candidate candidate{*c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()),
                           {}};
       std::ranges::transform(overload.schema.arguments(), std::back_inserter(candidate.parameters),
@@ -144,10 +151,43 @@ py::object make_fast_call(const std::string& name, py::object fallback) {
       packet->candidates.push_back(std::move(candidate));
     }
   }
-  static PyMethodDef method{"fast_call", reinterpret_cast<PyCFunction>(call),
-                            METH_FASTCALL | METH_KEYWORDS, nullptr};
-  const py::capsule owner(packet.release(), [](void* p) { delete static_cast<Packet*>(p); });
-  return py::reinterpret_steal<py::object>(PyCFunction_New(&method, owner.ptr()));
+  return packet;
+}
+
+// Bound to a module, a built-in function pickles by its name. It lives as long as the process.
+py::object make_builtin(std::unique_ptr<Packet> owned) {
+  static PyModuleDef holder{PyModuleDef_HEAD_INIT, "torch_ext", nullptr, sizeof(Packet*)};
+  const auto self = py::reinterpret_steal<py::object>(PyModule_Create(&holder));
+  Packet* const packet = *static_cast<Packet**>(PyModule_GetState(self.ptr())) = owned.release();
+  packet->method = {packet->name.c_str(), reinterpret_cast<PyCFunction>(call),
+                    METH_FASTCALL | METH_KEYWORDS, packet->doc.c_str()};
+  return py::reinterpret_steal<py::object>(
+      PyCFunction_NewEx(&packet->method, self.ptr(), py::str(holder.m_name).ptr()));
+}
+
+}  // namespace
+
+py::object make_fast_call(const std::string& name, py::object fallback) {
+  return make_builtin(make_packet(name, std::move(fallback), [](const Overload&) { return true; }));
+}
+
+py::object make_fast_function(const std::string& name, py::object fallback, size_t positional,
+                              const std::vector<std::string>& keywords, std::string doc) {
+  // Tensor ends of a range mean more to the function than to the operator.
+  auto packet = make_packet(name, std::move(fallback), [](const Overload& overload) {
+    return overload.schema.overload_name().find("Tensor") == std::string::npos ||
+           !overload.row->is_factory();
+  });
+  packet->max_positional = positional;
+  packet->doc = std::move(doc);
+  for (Candidate& candidate : packet->candidates) {
+    for (Parameter& parameter : candidate.parameters) {
+      if (std::ranges::count(keywords, parameter.declared->name()) == 0) {
+        parameter.name = py::object();
+      }
+    }
+  }
+  return make_builtin(std::move(packet));
 }
 
 }  // namespace ext::python

@@ -6,10 +6,17 @@
 #include <pybind11/pybind11.h>
 
 #include <string>
+#include <vector>
 
 namespace ext::python {
 
 // A callable for all overloads of `ext::<name>`. What it does not recognise goes to `fallback`.
 pybind11::object make_fast_call(const std::string& name, pybind11::object fallback);
+
+// The same in front of a function of the Python API. It takes only calls with at most `positional`
+// arguments by position, and with none by a keyword that the function lacks.
+pybind11::object make_fast_function(const std::string& name, pybind11::object fallback,
+                                    size_t positional, const std::vector<std::string>& keywords,
+                                    std::string doc);
 
 }  // namespace ext::python

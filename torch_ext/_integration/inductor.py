@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from torch_ext._integration import formulas
+from torch_ext._integration.caches import salt
 from torch_ext._integration.fake import length_is_left_open
 from torch_ext._table import OVERLOADS, Form, Overload
 
@@ -82,10 +83,8 @@ def install(lowering: ModuleType) -> None:
     with contextlib.suppress(AttributeError, ImportError, TypeError):
         from torch._inductor.decomposition import decompositions, fast_random_decomps
 
-        # The caches on disk do not know which formulas made a graph, so this goes into their keys.
         sources = b"".join(Path(file).read_bytes() for file in (__file__, formulas.__file__))
-        salts = lowering.config.unsafe_marked_cacheable_functions
-        salts["torch_ext"] = hashlib.sha256(sources).hexdigest()
+        salt(lowering.config, "formulas", hashlib.sha256(sources).hexdigest())
 
         for overload in OVERLOADS:
             if overload.form == Form.Functional:

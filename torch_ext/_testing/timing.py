@@ -25,19 +25,24 @@ def race(
     contenders: Mapping[str, Callable[[], object]],
     rounds: int = 15,
     finish: Callable[[], object] = lambda: None,
+    prepare: Mapping[str, Callable[[], object]] | None = None,
 ) -> Race:
-    """`finish` ends each turn, on the clock: a device's queued work belongs to that turn."""
+    """`finish` ends each turn, on the clock: a device's queued work belongs to that turn.
 
-    def turn(call: Callable[[], object], repeats: int) -> float:
-        call()  # brings its data back into the cache
+    `prepare` starts each contender's turn, off the clock.
+    """
+
+    def turn(name: str, repeats: int) -> float:
+        if prepare:
+            prepare[name]()
+        call = contenders[name]
+        call()  # may compile, and brings its data back into the cache
         finish()
         return (timeit.timeit(call, number=repeats) + timeit.timeit(finish, number=1)) / repeats
 
-    for call in contenders.values():
-        call()  # may compile
-    repeats = {name: max(1, int(TURN_SECONDS / turn(call, 2))) for name, call in contenders.items()}
+    repeats = {name: max(1, int(TURN_SECONDS / turn(name, 2))) for name in contenders}
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
-        for name, call in contenders.items():
-            times[name].append(turn(call, repeats[name]))
+        for name in contenders:
+            times[name].append(turn(name, repeats[name]))
     return Race(times)

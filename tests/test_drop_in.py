@@ -1,0 +1,287 @@
+"""The drop-in mode: what it reroutes, what it leaves to ATen, and the switch itself."""
+
+import random
+import threading
+from functools import partial
+
+import pytest
+import torch
+import torch.nn.functional as F
+from torch.testing._internal.two_tensor import TwoTensor
+
+import torch_ext
+from tests.layouts import random_shape, scatter
+from tests.support import assert_same_bits, calls, ext, inf, layout, run_python
+from torch_ext._testing.spec import FLOATING
+from torch_ext._testing.specs import SPECS
+
+TWINS = [spec for spec in SPECS if spec.aten is not None]
+overflows_in_aten = torch.tensor([90.0])
+
+
+@pytest.fixture(autouse=True)
+def _off_and_counted_afresh():
+    torch_ext.rerouted(reset=True)
+    yield
+    torch_ext.disable()
+
+
+def twin_of(spec, call):
+    name = spec.aten.__name__ + "_" * call.op._schema.name.endswith("_")
+    return getattr(getattr(torch.ops.aten, name), call.op._overloadname, None)
+
+
+@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
+def test_every_form_runs_our_kernel_and_then_atens_again(spec, mode, device):
+    for call in calls(spec, torch.float32, device, size=50):
+        ours = call.copy().run()
+        call.op = twin_of(spec, call)
+        if call.op is None:
+            continue
+        before = call.copy().run()
+        with torch_ext.enabled(cuda=device == "cuda"), mode():
+            assert_same_bits(call.copy().run(), ours)
+        assert torch_ext.rerouted(reset=True) == {spec.operator.removesuffix("_backward"): 1}
+        assert_same_bits(call.copy().run(), before)
+
+
+@pytest.mark.parametrize("spec", [s for s in TWINS if not s.is_factory])
+def test_strides_and_versions_are_atens(spec):
+    rng = random.Random(spec.name)
+
+    def traits(tensors):
+        result = spec.call(spec.aten, *tensors)
+        versions = []
+        if spec.aten_has_out:
+            before = result._version
+            spec.call(spec.aten, *tensors, **{spec.out_argument: result})
+            versions.append(result._version > before)
+        # These two of ATen's have their own strides for a dimension with one element.
+        exact = result.numel() and spec.operator not in ("hardtanh", "ndtr")
+        return layout(result), exact and result.stride(), versions
+
+    for _ in range(30):
+        tensors = [
+            scatter(t, rng) for t in spec.tensors(random_shape(rng), rng.choice(FLOATING[:2]))
+        ]
+        expected = traits(tensors)
+        with torch_ext.enabled():
+            assert traits(tensors) == expected, [(t.shape, t.stride(), t.dtype) for t in tensors]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        torch.i0,
+        torch.Tensor.i0,
+        torch.special.i0,
+        torch.special.modified_bessel_i0,
+        lambda x: x.clone().i0_(),
+        lambda x: torch.i0(x, out=torch.empty(0)),
+        lambda x: torch.func.vmap(torch.i0)(x),
+        lambda x: torch.jit.trace(torch.i0, x)(x),
+    ],
+)
+def test_spellings(spelling):
+    with torch_ext.enabled():
+        assert spelling(overflows_in_aten).item() == pytest.approx(5.1392383e37)
+    assert spelling(overflows_in_aten).item() == inf
+
+
+def test_modules_composites_and_backward_passes():
+    x = torch.rand(4, requires_grad=True)
+    recorded_before = torch.lgamma(x).sum() + F.mish(x).sum()
+    torch_ext.enable()
+    recorded_before.backward()
+    torch.nn.ELU(inplace=True)(x.clone())
+    torch.special.expit(x)
+    assert torch_ext.rerouted() == {"digamma": 1, "mish": 1, "elu": 1, "sigmoid": 1}
+
+
+def test_gradients_become_ours_and_outlive_the_mode():
+    x = torch.tensor([-1e4, 0.5], requires_grad=True)
+    with torch_ext.enabled():
+        results = [torch.special.log_ndtr(x)[0], torch.special.bessel_j1(x)[1]]
+        hessian = torch.func.hessian(torch.special.sinc)(torch.tensor(0.0))
+    (gradient,) = torch.autograd.grad(results, x)
+    assert gradient.tolist() == pytest.approx([10000.0001, 0.45393289])
+    assert hessian.item() == pytest.approx(-3.28986813)
+    assert not torch.special.bessel_j1(x).requires_grad
+
+
+@torch_ext.enabled()
+def test_what_programs_rely_on_in_atens_derivatives():
+    x = torch.tensor([-2.0, 2.0], requires_grad=True)
+    (masked,) = torch.autograd.grad(torch.where(x > 0, x.log() + x.log1p(), 0).sum(), x)
+    assert masked.tolist() == pytest.approx([0, 1 / 2 + 1 / 3])
+    for function in (torch.exp, torch.exp2, torch.expm1, torch.sigmoid, torch.tanh):
+        overwritten = x.clone()
+        result = function(overwritten)
+        overwritten += 1
+        assert torch.autograd.grad(result.sum(), x)[0].equal(
+            torch.autograd.grad(function(x).sum(), x)[0]
+        )
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: torch.exp(torch.tensor([1j])),
+        lambda: torch.i0(torch.ones(2, device="meta")).shape,
+        lambda: torch.clamp(
+            torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8), 0, 0.5
+        ).int_repr(),
+        lambda: torch.sigmoid(torch.ones(2).to_mkldnn()).to_dense(),
+        lambda: torch.arange(0, 9.86, 1.3, dtype=torch.int64),
+        lambda: torch.polygamma(1001, torch.tensor(1e6)),
+        lambda: torch.linspace(-3, 3, 4, dtype=torch.uint8),
+    ],
+)
+def test_what_goes_to_aten(call):
+    expected = call()
+    with torch_ext.enabled():
+        torch.testing.assert_close(call(), expected, rtol=0, atol=0, equal_nan=True)
+    assert not torch_ext.rerouted()
+
+
+@torch_ext.enabled()
+def test_a_sparse_tensor_is_atens_to_handle():
+    """It then applies the operator to the dense values."""
+    assert torch.tanh(torch.eye(2).to_sparse()).values().equal(ext.tanh(torch.ones(2)))
+
+
+@torch_ext.enabled()
+def test_a_subclass_sees_atens_operator():
+    pair = TwoTensor(overflows_in_aten, overflows_in_aten).requires_grad_()
+    result = torch.i0(pair)
+    assert result.grad_fn.name() == "I0Backward0" and result.a.isfinite()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: torch.arange(0, 2**63 - 1, 2**62),
+        lambda: torch.arange(0, 1, 0),
+        lambda: torch.clamp(torch.ones(2)),
+        lambda: torch.ones(2, requires_grad=True).lgamma_(),
+        lambda: torch.i0(torch.ones(2, requires_grad=True), out=torch.ones(2)),
+        lambda: torch.i0(torch.ones(2), out=torch.ones(2).long()),
+        lambda: torch.igamma(torch.ones(2), torch.ones(3)),
+        lambda: F.gelu(torch.ones(2), approximate="other"),
+        lambda: F.elu(torch.ones(2).long()),
+    ],
+)
+def test_errors_are_atens(call):
+    with pytest.raises(RuntimeError) as aten:
+        call()
+    with torch_ext.enabled(), pytest.raises(aten.type) as rerouted:
+        call()
+    assert str(rerouted.value) == str(aten.value)
+
+
+@torch_ext.enabled()
+def test_refusals_that_are_lifted():
+    half = torch.ones(2, dtype=torch.float16)
+    assert_same_bits(torch.special.airy_ai(half), ext.airy_ai(half))
+    assert torch.ones(1).clamp(-3.4e39, 3.4e39).item() == 1
+
+
+def test_the_switch():
+    def is_ours():
+        return torch.i0(overflows_in_aten).isfinite().item()
+
+    assert not torch_ext.is_enabled()
+    with torch_ext.enabled():
+        with torch_ext.enabled(["lgamma"]):
+            assert (
+                torch_ext.is_enabled("lgamma") and not torch_ext.is_enabled("i0") and not is_ours()
+            )
+        with pytest.raises(ValueError, match=r"\['betainc'\] cannot be rerouted"):
+            torch_ext.enable(["betainc", "i0"])
+        seen = []
+        thread = threading.Thread(target=lambda: seen.append(is_ours()))
+        thread.start()
+        thread.join()
+        assert seen == [True]
+        torch_ext.disable()
+        assert not is_ours()
+    torch_ext.enable("i0")
+    with pytest.raises(KeyError), torch_ext.enabled([]):
+        raise KeyError
+    assert torch_ext.is_enabled() and is_ours()
+
+
+def test_blocks_may_end_in_any_order():
+    """As they do on different threads."""
+    blocks = [torch_ext.enabled(), torch_ext.enabled()]
+    for block in blocks:
+        block.__enter__()
+    states = [block.__exit__(None, None, None) or torch_ext.is_enabled() for block in blocks]
+    assert states == [True, False]
+
+
+def test_switching_while_threads_compute():
+    """The first time too, and without a warning."""
+    code = """
+import threading, torch, torch_ext
+x, done, seen = torch.full((64,), 90.0, requires_grad=True), threading.Event(), set()
+def work():
+    while not done.is_set():
+        result = torch.i0(x) + torch.special.ndtr(x).clamp_(0, 1)
+        result.sum().backward()
+        seen.add(result.isfinite().sum().item())
+threads = [threading.Thread(target=work) for _ in range(4)]
+for thread in threads:
+    thread.start()
+while not seen:
+    pass
+for _ in range(300):
+    with torch_ext.enabled():
+        torch.ones(1000).sum()
+done.set()
+for thread in threads:
+    thread.join()
+print(sorted(seen))
+"""
+    process = run_python("-W", "error", "-c", code)
+    assert (process.stdout, process.stderr) == ("[0, 64]\n", "")
+
+
+def test_compiled_code_follows_the_mode(tmp_path):
+    """In one process, and through the caches on disk in the next."""
+    code = """
+import sys, torch, torch_ext
+@torch.compile(fullgraph=True)
+def function(x):
+    return torch.i0(x * 2).log() + torch.special.bessel_j1(x * 0)
+x = torch.tensor([45.0], requires_grad=True)
+for switch in sys.argv[1:]:
+    getattr(torch_ext, switch)()
+    result = function(x)
+    print(f"{result.item():.2f} {torch.autograd.grad(result, x)[0].item():.2f}")
+"""
+    run = partial(run_python, "-c", code, TORCHINDUCTOR_CACHE_DIR=str(tmp_path))
+    on, off = "86.83 1.99", "inf nan"
+    assert run("disable", "enable", "disable", "enable").stdout.splitlines() == [off, on] * 2
+    assert run("enable", "disable").stdout.splitlines() == [on, off]
+
+
+@torch_ext.enabled()
+def test_an_exported_program_keeps_atens_operators():
+    program = torch.export.export(torch.nn.Mish(), (torch.ones(2),)).run_decompositions()
+    assert "ext" not in str(program.graph)
+
+
+def test_the_command(tmp_path):
+    (tmp_path / "neighbour.py").write_text("import torch")
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import sys; from neighbour import torch\n"
+        "print(__name__, sys.argv[1:], torch.i0(torch.tensor(90.0)).exp().log() > 0)\n"
+        "sys.exit(3)"
+    )
+    options = ["--report", "--operators", "i0,log"]
+    process = run_python("-m", "torch_ext", "run", *options, script, "--report", check=False)
+    assert (process.returncode, process.stdout) == (3, "__main__ ['--report'] tensor(True)\n")
+    assert process.stderr.split()[-4:] == ["1", "i0", "1", "log"]
