@@ -135,9 +135,10 @@ def speedup(cell: Cell, rounds: int) -> float | None:
         aten = aten if cell.form == "in place" else or_widened(aten, args, kwargs)
         calls = {"aten": timed(cell, aten, args, kwargs)}
         calls["aten"]()
-    except RuntimeError:
+    except (RuntimeError, TypeError):
         return None
-    calls["ours"] = timed(cell, ours, args, kwargs)
+    with torch_ext.enabled(None if cell.interface == "drop-in" else []):
+        calls["ours"] = timed(cell, ours, args, kwargs)
     times = race(calls, rounds, prepare=switches if cell.interface == "drop-in" else None)
     torch_ext.disable()
     return times.speedup("ours", over="aten")

@@ -1,6 +1,5 @@
 // From a call to a kernel: sets up the output and the iteration, then goes through the stub.
 #include <ATen/EmptyTensor.h>
-#include <ATen/MemoryOverlap.h>
 #include <ATen/TensorIterator.h>
 #include <ATen/native/Resize.h>
 #include <ATen/ops/empty.h>
@@ -9,6 +8,7 @@
 #include "call.h"
 #include "cpu/huge_pages.h"
 #include "cpu/loop.h"
+#include "one_row.h"
 
 namespace ext {
 namespace {
@@ -29,34 +29,6 @@ void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIterato
     cpu::run(stub.cpu, functor, iter);
     iter.cast_outputs();
   }
-}
-
-// With nothing to broadcast, cast, resize or reorder, a TensorIterator would only add its cost.
-bool is_plain(const Call& call) {
-  const auto plain = [&](const Tensor& tensor) {
-    return tensor.is_cpu() && tensor.scalar_type() == call.dtype && tensor.is_contiguous() &&
-           tensor.sizes() == call.inputs.front().sizes();
-  };
-  return std::ranges::all_of(call.inputs, plain) &&
-         (!call.destination.defined() || plain(call.destination));
-}
-
-Tensor run_plain(const Call& call, const CpuKernel& kernel, const void* functor) {
-  Tensor output = call.destination;
-  if (output.defined()) {
-    for (const Tensor& input : call.inputs) {
-      at::assert_no_partial_overlap(output, input);
-    }
-  } else {
-    output = at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype);
-    prepare_fresh_output(output);
-  }
-  std::array<char*, cpu::kMaxOperands> data{static_cast<char*>(output.mutable_data_ptr())};
-  std::ranges::transform(call.inputs, data.begin() + 1, [](const Tensor& input) {
-    return static_cast<char*>(const_cast<void*>(input.const_data_ptr()));
-  });
-  cpu::run(kernel, functor, data.data(), output.numel());
-  return output;
 }
 
 at::TensorIterator make_iterator(const Call& call) {
@@ -130,8 +102,8 @@ void check_destination_dtype(const Overload& overload, ScalarType result, Scalar
 }
 
 Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor) {
-  if (is_plain(call)) {
-    return run_plain(call, stub.cpu, functor);
+  if (Tensor output = run_in_one_row(call, stub.cpu, functor); output.defined()) {
+    return output;
   }
   const bool fresh = !call.destination.defined();
   if (!fresh) {
@@ -186,8 +158,8 @@ Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub
   }
 
   if (output.is_cpu() && output.is_contiguous()) {
-    char* const data = static_cast<char*>(output.mutable_data_ptr());
-    cpu::run(stub.cpu, functor, &data, output.numel());
+    const cpu::Row row{static_cast<char*>(output.mutable_data_ptr()), stub.cpu.element_size};
+    cpu::run(stub.cpu, functor, {row}, output.numel());
   } else {
     auto iter = at::TensorIteratorConfig()
                     .add_output(output)

@@ -55,11 +55,13 @@ def test_vmap_promotes_as_one_sample_would(device):
         clamp_min(result[0], bounds * 100)
 
 
-def test_vmap_does_not_round_an_integer_degree(device):
+@pytest.mark.parametrize("dtype", [torch.int64, torch.float32])
+def test_vmap_does_not_round_a_degree(dtype, device):
     """bfloat16 cannot hold 301, and T_n(-1) = (-1)^n."""
     x = torch.full((2,), -1, dtype=torch.bfloat16, device=device)
-    degrees = torch.tensor([301, 302], device=device)
-    assert func.vmap(ext.chebyshev_polynomial_t)(x, degrees).tolist() == [-1, 1]
+    degrees = torch.tensor([301, 302], dtype=dtype, device=device)
+    result = func.vmap(ext.chebyshev_polynomial_t, (None, 0))(x, degrees)
+    assert (result.dtype, result.tolist()) == (x.dtype, [[-1, -1], [1, 1]])
 
 
 def test_vmap_refuses_to_write_a_batch_into_one_tensor():

@@ -4,7 +4,10 @@ import json
 import re
 
 import pytest
+import torch
 
+import torch_ext
+from benchmarks.workloads import TARGETS
 from tests.support import ROOT, run_python
 
 
@@ -24,6 +27,20 @@ def test_benchmarks(tmp_path, device):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_survey():
+    options = "--cells 12 --log2-sizes 0 8 --operators i0 xlogy --threads 1"
+    printed = run_python("-m", "benchmarks.survey", *options.split()).stdout
+    assert re.search(r"\d+ cells, geometric mean", printed)
+
+
+@pytest.mark.parametrize("workload", TARGETS)
+def test_a_workload_gives_the_same_results_in_the_drop_in_mode(workload):
+    step = workload()
+    expected = step()
+    with torch_ext.enabled():
+        torch.testing.assert_close(step(), expected, rtol=1e-3, atol=2e-3)
+
+
 def test_the_sweep():
     printed = run_python("-m", "tools.sweep", "i0", "--stride", "65537").stdout
     assert 1 < float(printed.split("|")[-4]) <= 3
@@ -39,7 +56,10 @@ def test_the_fits_find_the_truth(name, truth):
     assert float(estimate) == pytest.approx(truth, rel=0.15)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/operators.md", "docs/pytorch.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/operators.md", "docs/beyond-aten.md", "docs/drop-in.md", "docs/pytorch.md"],
+)
 def test_the_examples(page):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    run_python("-c", example)
+    first, *rest = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    run_python("-c", "\n".join([first, *rest]))

@@ -34,8 +34,25 @@ struct Plane {
   }
 };
 
+// Rows of kPiece to 2 kPiece bytes, each in two pieces that may overlap. A call of memcpy per row
+// would cost more than the kernel.
+template <int64_t kPiece>
+void copy_short_rows(Plane to, Plane from, int64_t bytes, int64_t rows) {
+  for (; rows > 0; --rows, to.data += to.row_stride, from.data += from.row_stride) {
+    std::memcpy(to.data, from.data, kPiece);
+    std::memcpy(to.data + bytes - kPiece, from.data + bytes - kPiece, kPiece);
+  }
+}
+
 template <int64_t kSize>
 void copy_elements(Plane to, Plane from, Shape shape) {
+  constexpr std::array kByBytesLog2 = {copy_short_rows<1>, copy_short_rows<2>,  copy_short_rows<4>,
+                                       copy_short_rows<8>, copy_short_rows<16>, copy_short_rows<32>,
+                                       copy_short_rows<64>};
+  const uint64_t bytes = shape.columns * kSize;
+  if (to.column_stride == kSize && from.column_stride == kSize && bytes > 0 && bytes < 128) {
+    return kByBytesLog2[std::bit_width(bytes) - 1](to, from, bytes, shape.rows);
+  }
   for (int64_t row = 0; row < shape.rows; ++row) {
     char* target = to.at(0, row);
     const char* source = from.at(0, row);
@@ -48,10 +65,17 @@ void copy_elements(Plane to, Plane from, Shape shape) {
         std::memcpy(target + column * kSize, &value, kSize);
       }
     } else {
+      // The offsets within a group do not wait on each other.
+      int64_t left = shape.columns;
+      for (; left >= 4;
+           left -= 4, target += 4 * to.column_stride, source += 4 * from.column_stride) {
 #pragma GCC unroll 4
-      for (int64_t column = 0; column < shape.columns; ++column) {
-        std::memcpy(target + column * to.column_stride, source + column * from.column_stride,
-                    kSize);
+        for (int i = 0; i < 4; ++i) {
+          std::memcpy(target + i * to.column_stride, source + i * from.column_stride, kSize);
+        }
+      }
+      for (int i = 0; i < left; ++i) {
+        std::memcpy(target + i * to.column_stride, source + i * from.column_stride, kSize);
       }
     }
   }
@@ -93,7 +117,11 @@ class Feeder {
 
     const int64_t capacity = kTileBytes >> std::countr_zero<uint64_t>(kernel_.element_size);
     const int64_t columns = std::min(shape.columns - direct, capacity);
-    const int64_t rows = shape.rows == 1 ? 1 : capacity / columns;
+    int64_t rows = shape.rows == 1 ? 1 : capacity / columns;
+    // A tile of whole vectors needs no padding, so a contiguous operand is used where it lies.
+    const int64_t period =
+        std::max<int64_t>(kernel_.width >> std::countr_zero<uint64_t>(columns), 1);
+    rows = rows < period ? rows : rows & -period;
     for (int64_t row = 0; row < shape.rows; row += rows) {
       for (int64_t column = direct; column < shape.columns; column += columns) {
         const Shape tile{std::min(columns, shape.columns - column),
@@ -187,11 +215,12 @@ void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorB
   });
 }
 
-void run(const CpuKernel& kernel, const void* functor, char* const* data, int64_t count) {
+void run(const CpuKernel& kernel, const void* functor, const Rows& rows, int64_t count) {
   share_out(count, kernel.grain, [&](int64_t begin, int64_t end) {
     Feeder::Planes planes;
     for (int operand = 0; operand <= kernel.inputs; ++operand) {
-      planes[operand] = {data[operand] + begin * kernel.element_size, kernel.element_size, 0};
+      planes[operand] = {rows[operand].data + begin * rows[operand].stride, rows[operand].stride,
+                         0};
     }
     Feeder(kernel, functor).feed(planes, {end - begin, 1}, begin);
   });

@@ -1,6 +1,8 @@
 // The outer loop: threads, strides and tails, once for all operators and instruction sets.
 #pragma once
 
+#include <array>
+
 #include "dispatch_stub.h"
 
 namespace ext::cpu {
@@ -11,7 +13,15 @@ constexpr int kMaxOperands = 5;
 // Every operand already has the kernel's dtype.
 void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorBase& iter);
 
-// The same for contiguous operands, which need no iterator. data[0] is the output.
-void run(const CpuKernel& kernel, const void* functor, char* const* data, int64_t count);
+// The first element of an operand, and the bytes from each to the next.
+struct Row {
+  char* data;
+  int64_t stride;
+};
+
+using Rows = std::array<Row, kMaxOperands>;
+
+// The same for operands of one dimension, which need no iterator. The output comes first.
+void run(const CpuKernel& kernel, const void* functor, const Rows& rows, int64_t count);
 
 }  // namespace ext::cpu

@@ -1,6 +1,7 @@
 #include "drop_in/overrides.h"
 
 #include <c10/util/flat_hash_map.h>
+#include <torch/csrc/autograd/variable.h>
 #include <torch/library.h>
 
 #include <atomic>
@@ -145,10 +146,16 @@ class Overrides {
     if (target.route.is_composite) {
       return dispatched(target, call, kDevice);
     }
-    // With no key in between, skipping ATen's autograd kernel repays the cost of ours.
-    const bool is_next =
-        (call.keys & c10::after_autograd_keyset).highestPriorityTypeId() == kBackend;
-    return is_next && call.overload.form == Form::Functional && computed(target, call, kDevice);
+    // With no key in between, skipping ATen's kernels above the back end repays the cost of ours.
+    const auto below = call.keys & c10::after_ADInplaceOrView_keyset;
+    const Tensor written = call.overload.form == Form::Functional ? Tensor() : call.destination();
+    if (below.highestPriorityTypeId() != kBackend || !computed(target, call, kDevice)) {
+      return false;
+    }
+    if (written.defined()) {
+      torch::autograd::impl::bump_version(written);
+    }
+    return true;
   }
 
   static inline std::atomic<Overrides*> instance_ = nullptr;

@@ -77,16 +77,18 @@ template <typename Result, typename S, typename V>
 EXT_OUTLINE S zeta(S s, V x) {
   const V order = plain(s);
   const S finite_s = select(order > V(0x1p100), S(0x1p100), s);
-  const S sum = reflect_zeta(order, x, [&](TwoPart<V> at) {
-    const Extended<S> log_x = constant<S>(log_extended(at.hi));
-    return value_of(Scaled<S>{(S(1) - finite_s) * log_x, scaled_zeta<Result>(finite_s, at.hi)});
-  });
   // Infinite at a pole, and 0 at infinity. As in ATen, a fractional s needs a positive x.
   const auto pole = order == V(1) || (x <= V(0) && is_integer(x));
   const auto undefined = !(order >= V(1)) || isnan(x) || (x < V(0) && !pole && !is_integer(order));
   const V special = select(undefined, nan<V>(), select(pole, infinity<V>(), V(0)));
   const V slope = select(undefined || pole, nan<V>(), V(0));
-  return select(undefined || pole || x == infinity<V>(), with_value(S(0) * slope, special), sum);
+  const auto at = [&](TwoPart<V> point) {
+    const Extended<S> log_x = constant<S>(log_extended(point.hi));
+    return value_of(Scaled<S>{(S(1) - finite_s) * log_x, scaled_zeta<Result>(finite_s, point.hi)});
+  };
+  return unless(
+      !(undefined || pole || x == infinity<V>()), [&] { return reflect_zeta(order, x, at); },
+      with_value(S(0) * slope, special));
 }
 
 // The highest order whose power of a significand fits a double.

@@ -1,5 +1,7 @@
 #include "ops/polynomials.h"
 
+#include <ATen/EmptyTensor.h>
+
 #include "ops/rows.h"
 
 namespace ext::ops::polynomials {
@@ -11,12 +13,31 @@ using math::Recurrence;
 // The time that an element takes grows with its degree.
 constexpr int kMaxDegree = 100'000;
 
+template <Real T>
+using Comparable = T;
+
+// Whether all the memory that a small tensor spans is within the limit, which takes less than
+// max().
+bool is_plainly_low(const Tensor& degree) {
+  const int64_t span = at::detail::computeStorageNbytes(degree.sizes(), degree.strides(), 1);
+  bool low = false;
+  for_each_dtype<Comparable>([&]<typename T>() {
+    if (degree.scalar_type() == c10::CppTypeToScalarType<T>::value && degree.is_cpu() &&
+        span <= 4096) {
+      const T* const data = degree.const_data_ptr<T>();
+      low =
+          std::none_of(data, data + span, [](T n) { return static_cast<double>(n) > kMaxDegree; });
+    }
+  });
+  return low;
+}
+
 // The degree is the call's last tensor. One that the result's dtype could round is taken as it is.
 template <template <typename> class Functor, typename... Parameters>
 Tensor launch_with_degree(const Call& call, Parameters... parameters) {
   call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
   const Tensor& degree = call.inputs.back();
-  if (degree.numel() > 0) {
+  if (degree.numel() > 0 && !is_plainly_low(degree)) {
     double highest = (degree.dim() == 0 ? degree : degree.max()).item<double>();
     highest = isnan(highest) ? degree.nan_to_num().max().item<double>() : highest;
     TORCH_CHECK(!(highest > kMaxDegree), call.name(), ": n must be at most ", kMaxDegree, ", not ",

@@ -32,6 +32,8 @@ def align(args: Sequence[Any], in_dims: Dims) -> list[Any]:
 
 def narrow(integers: Tensor, dtype: torch.dtype) -> Tensor:
     """A cast that raises rather than wrap around: with both bounds equal, clamp_ stores them."""
+    if integers.dtype == dtype:
+        return integers
     return torch.ops.ext.clamp_(torch.zeros_like(integers, dtype=dtype), integers, integers)
 
 
@@ -43,7 +45,11 @@ def pointwise_rule(
     aligned = align(args, in_dims)
     first = int(overload.form == Form.Inplace)
     if dtype.is_floating_point and overload.result_dtype(aligned) != dtype:
-        aligned[first:] = [a.to(dtype) if isinstance(a, Tensor) else a for a in aligned[first:]]
+        # A polynomial's degree must not be rounded, so it goes in at float32 or wider.
+        common = (
+            torch.promote_types(dtype, torch.float32) if "polynomial" in overload.name else dtype
+        )
+        aligned[first:] = [a.to(common) if isinstance(a, Tensor) else a for a in aligned[first:]]
 
     if overload.form == Form.Inplace:
         if in_dims[0] is None:
@@ -51,7 +57,7 @@ def pointwise_rule(
         overload.op(*aligned, **keywords)
         return args[0], in_dims[0]
     result = overload.op(*aligned, **keywords)
-    return (result if result.dtype == dtype else narrow(result, dtype)), 0
+    return (result.to(dtype) if dtype.is_floating_point else narrow(result, dtype)), 0
 
 
 def linspace_rule(

@@ -1,0 +1,76 @@
+#include "one_row.h"
+
+#include <ATen/EmptyTensor.h>
+#include <ATen/MemoryOverlap.h>
+
+#include "cpu/huge_pages.h"
+#include "cpu/loop.h"
+
+namespace ext {
+namespace {
+
+constexpr int64_t kNoRow = -1;
+
+// In elements, along the order in which `model` lies in memory.
+int64_t row_stride(const Tensor& tensor, const Tensor& model) {
+  if (tensor.sizes() != model.sizes()) {
+    // Beside a 0-d tensor, ATen has other strides for a dimension with one element.
+    const bool repeats = tensor.dim() == 0 && std::ranges::count(model.sizes(), 1) == 0;
+    return repeats ? 0 : kNoRow;
+  }
+  if (tensor.is_contiguous() && model.is_contiguous()) {
+    return 1;
+  }
+  if (tensor.dim() == 1) {
+    return tensor.stride(0) > 0 ? tensor.stride(0) : kNoRow;
+  }
+  return tensor.is_non_overlapping_and_dense() && tensor.strides() == model.strides() ? 1 : kNoRow;
+}
+
+Tensor allocate_like(const Tensor& model) {
+  if (model.dim() == 1 || model.is_contiguous()) {
+    return at::detail::empty_cpu(model.sizes(), model.scalar_type());
+  }
+  if (model.is_contiguous(at::MemoryFormat::ChannelsLast)) {
+    return at::detail::empty_cpu(model.sizes(), model.scalar_type(), false,
+                                 at::MemoryFormat::ChannelsLast);
+  }
+  return at::detail::empty_strided_cpu(model.sizes(), model.strides(), model.scalar_type());
+}
+
+}  // namespace
+
+Tensor run_in_one_row(const Call& call, const CpuKernel& kernel, const void* functor) {
+  const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
+  const auto row_of = [&](const Tensor& tensor) {
+    const bool usable = tensor.is_cpu() && tensor.scalar_type() == call.dtype;
+    const int64_t stride = usable ? row_stride(tensor, model) : kNoRow;
+    return cpu::Row{
+        usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
+        stride * kernel.element_size};
+  };
+  cpu::Rows rows{};
+  std::ranges::transform(call.inputs, rows.begin() + 1, row_of);
+  Tensor output = call.destination;
+  const bool fits = output.defined()
+                        ? output.sizes() == model.sizes() && row_of(output).stride > 0
+                        : !call.overload.row->contiguous_on_cpu || model.is_contiguous();
+  if (!fits || std::ranges::min(rows, {}, &cpu::Row::stride).stride < 0) {
+    return {};
+  }
+
+  if (output.defined()) {
+    for (const Tensor& input : call.inputs) {
+      at::assert_no_partial_overlap(output, input);
+    }
+  } else {
+    output = allocate_like(model);
+    cpu::request_huge_pages(output.mutable_data_ptr(), output.nbytes());
+  }
+  const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
+  rows[0] = {static_cast<char*>(output.mutable_data_ptr()), stride * kernel.element_size};
+  cpu::run(kernel, functor, rows, output.numel());
+  return output;
+}
+
+}  // namespace ext

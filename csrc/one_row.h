@@ -1,0 +1,12 @@
+// The short way to a CPU kernel. Where nothing is cast, resized or reordered, each operand is one
+// row of evenly spaced elements, and a TensorIterator would only add its cost.
+#pragma once
+
+#include "call.h"
+
+namespace ext {
+
+// Returns the output, or an undefined tensor, having done nothing, if the call needs an iterator.
+Tensor run_in_one_row(const Call& call, const CpuKernel& kernel, const void* functor);
+
+}  // namespace ext
