@@ -89,14 +89,14 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
         return {"ours": with_backward(spec.ours, inputs), "base": value, "copy": copy}
     if case.form == "slowest":
         slowest = partial(spec.ours, *slowest_arguments(case, device))
-        return {"ours": slowest, "aten": value, "copy": copy}
+        return {"ours": slowest, "base": value, "copy": copy}
 
-    functions = {"ours": spec.ours, "aten": spec.builtin}
+    functions = {"ours": spec.ours, "base": spec.builtin}
     if case.form == "python":
         functions["ours"] = getattr(torch_ext, spec.operator)
     elif case.through_torch_ops and spec.aten:
-        functions["aten"] = exact_overload(spec.aten, args, kwargs)
-    functions["aten"] = or_widened(functions["aten"], args, kwargs)
+        functions["base"] = exact_overload(spec.aten, args, kwargs)
+    functions["base"] = or_widened(functions["base"], args, kwargs)
 
     def timed(function: Callable[..., Tensor]) -> Callable[[], object]:
         if case.form == "backward":
@@ -120,14 +120,14 @@ def measure(case: Case, device: str, rounds: int, peers: Sequence[str] = ()) -> 
     if case.synchronize_each_call:
         calls = {name: synchronized(call) for name, call in calls.items()}
     times = race(calls, rounds, finish=synchronize)
-    ours, base, copy = (times.seconds(name) * 1e6 for name in ("ours", "aten", "copy"))
+    ours, base, copy = (times.seconds(name) * 1e6 for name in ("ours", "base", "copy"))
     target = case.target if device == "cpu" else None
     return Result(
         case.label,
         ours,
         base,
         copy,
-        times.speedup("ours", over="aten"),
+        times.speedup("ours", over="base"),
         target,
         {name: times.speedup("ours", over=name) for name in others},
     )

@@ -19,6 +19,22 @@ void prepare_fresh_output(const Tensor& output) {
   }
 }
 
+// ATen sets a tensor's sizes before it allocates, so a failure would leave `out` without its
+// memory.
+template <typename Resize>
+auto keeping_shape_on_failure(const Tensor& out, Resize resize) {
+  if (!out.defined()) {
+    return resize();
+  }
+  const at::DimVector sizes(out.sizes()), strides(out.strides());
+  try {
+    return resize();
+  } catch (const c10::Error&) {
+    out.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, strides);
+    throw;
+  }
+}
+
 void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIteratorBase& iter) {
   if (iter.numel() == 0) {
     return;
@@ -53,7 +69,7 @@ at::TensorIterator make_iterator(const Call& call) {
       config.add_const_input(input);
     }
   }
-  return config.build();
+  return keeping_shape_on_failure(call.destination, [&] { return config.build(); });
 }
 
 // The dimensions of the output along which every input is expanded or broadcast.
@@ -154,7 +170,7 @@ Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub
     prepare_fresh_output(output);
   } else if (output.numel() != c10::multiply_integers(shape)) {
     // With the right number of elements, any shape is kept, as in ATen.
-    at::native::resize_output(output, shape);
+    keeping_shape_on_failure(output, [&] { return at::native::resize_output(output, shape); });
   }
 
   if (output.is_cpu() && output.is_contiguous()) {

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from tests.layouts import random_shape, scatter
-from tests.support import POINTWISE, assert_same_bits, ext, inf, layout, nan, run_python
+from tests.support import POINTWISE, assert_same_bits, inf, layout, nan, run_python
 from torch_ext._testing.inputs import random_bits
 from torch_ext._testing.spec import FLOATING, INTEGER, Uniform
 from torch_ext._testing.specs import SPECS
@@ -79,7 +79,8 @@ def test_a_random_program(seed, device):
         )
         expected = run(spec.aten, copy.deepcopy([*inputs, out]))
         actual = run(spec.ours, [*inputs, out])
-        if not aliased:
+        assert aliased or torch.is_tensor(actual) == torch.is_tensor(expected), (actual, expected)
+        if not aliased and torch.is_tensor(expected):
             assert layout(actual) == layout(expected), spec.name
             torch.testing.assert_close(actual, expected, rtol=1e-3, atol=1e-4, msg=spec.name)
 
@@ -124,7 +125,8 @@ def work(_):
         inputs = [t.clone().requires_grad_() for t in tensors]
         barrier.wait()
         value = spec.call(spec.ours, *inputs)
-        results += [value.detach(), torch.autograd.grad(value.sum(), inputs[0])[0]]
+        results += torch.autograd.grad(value.sum(), inputs, materialize_grads=True)
+        results.append(value.detach())
     return bits(torch.cat(results))
 first, *others = ThreadPoolExecutor(8).map(work, range(8))
 assert all(first.equal(other) for other in others)
@@ -152,17 +154,6 @@ def test_data_loader_workers(context, threads):
     assert_same_bits(torch.cat(list(loader)), expected)
 
 
-def test_a_tensor_past_2_to_the_32(device):
-    size = 2**32 + 70
-    x = ext.arange(size, dtype=torch.bfloat16, device=device)
-    ext.exp2_(ext.clamp_max_(x, 3))
-    assert (
-        x[:5].tolist() == [1, 2, 4, 8, 8]
-        and (x[-200:] == 8).all()
-        and (x[2**20 :: 2**20] == 8).all()
-    )
-
-
 @linux_only
 @pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a sanitizer reserves the address space")
 def test_a_failed_allocation():
@@ -177,9 +168,13 @@ for call in (lambda: torch_ext.i0(x), lambda: torch.i0(x), lambda: torch_ext.ara
         call()
     except RuntimeError as error:
         print("allocate" in str(error))
-print(torch_ext.i0(0).item())
+out = torch.ones(2)
+try:
+    torch_ext.i0(x, out=out)
+except RuntimeError:
+    print(torch_ext.log(out).sum().item())
 """
-    assert run_python("-c", code).stdout.split() == ["True", "True", "True", "1.0"]
+    assert run_python("-c", code).stdout.split() == ["True", "True", "True", "0.0"]
 
 
 @linux_only

@@ -132,7 +132,11 @@ PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, P
       }
     }
   }
-  return PyObject_Vectorcall(packet.fallback.ptr(), values, positional, keywords);
+  PyObject* const result = PyObject_Vectorcall(packet.fallback.ptr(), values, positional, keywords);
+  if (result == nullptr) {
+    throw python_error();  // so that any pending warning is issued with the error in mind
+  }
+  return result;
   END_HANDLE_TH_ERRORS
 }
 
