@@ -24,6 +24,7 @@ struct CpuKernel {
   int64_t grain;
   int64_t element_size;
   int inputs;
+  Cost cost;
 };
 
 using CudaKernel = void (*)(const void* functor, at::TensorIteratorBase& iter);

@@ -132,8 +132,8 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   }
   const Tensor output = fresh ? iter.output() : call.destination;
   // Finding the distinct elements costs a few microseconds, and then as much as a copy.
-  const bool costly = stub.cpu.grain < static_cast<int64_t>(Cost::Copy) &&
-                      iter.numel() >= stub.cpu.grain && output.sizes() == iter.output().sizes();
+  const bool costly = stub.cpu.cost != Cost::Copy && iter.numel() >= stub.cpu.grain &&
+                      output.sizes() == iter.output().sizes();
   const auto repeated = costly ? repeated_dimensions(call, output) : at::DimVector();
   if (repeated.empty()) {
     run_kernel(stub, functor, iter);

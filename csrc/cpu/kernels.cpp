@@ -50,11 +50,14 @@ struct Backend {
   }
 
   static void install(DispatchStub& stub) {
+    // A narrow dtype is quicker to copy, but no quicker to compute with.
+    constexpr int64_t kBytes = Functor::cost == Cost::Copy ? sizeof(T) : sizeof(Wide<T>);
     stub.cpu = {.block = block,
                 .width = width<V>,
-                .grain = static_cast<int64_t>(Functor::cost),
+                .grain = static_cast<int64_t>(Functor::cost) * 4 / kBytes,
                 .element_size = sizeof(T),
-                .inputs = kInputs};
+                .inputs = kInputs,
+                .cost = Functor::cost};
   }
 };
 

@@ -47,13 +47,13 @@ EXT_INLINE Decomposed<V> decompose(V x) {
   constexpr Bits<T> kOne = Bits<T>{1} << kShift;
   const auto subnormal = x < V(Limits<V>::min());
   // Half a unit added to the fraction carries into the exponent from 3/2 on.
-  const V carried = on_bits(select(subnormal, x * V(kOne), x), []<typename Integer>(Integer bits) {
+  const V carried = on_bits(select(subnormal, x * V(kOne), x), [=]<typename Integer>(Integer bits) {
     return bits + Integer(kOne / 2);
   });
-  const V field = on_bits(carried, []<typename Integer>(Integer bits) {
+  const V field = on_bits(carried, [=]<typename Integer>(Integer bits) {
     return (bits >> Integer(kShift)) | Integer(std::bit_cast<Bits<T>>(T(kOne)));
   });
-  const V significand = on_bits(carried, []<typename Integer>(Integer bits) {
+  const V significand = on_bits(carried, [=]<typename Integer>(Integer bits) {
     return (bits & Integer(kOne - 1)) + Integer(std::bit_cast<Bits<T>>(T(0.75)));
   });
   constexpr T kBias = T(kOne) + (Limits<V>::max_exponent - 1);
