@@ -3,7 +3,6 @@
 While it traces, ATen's costly operators become ours. Compiled code is guarded on the mode.
 """
 
-from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -46,7 +45,7 @@ def trace(name: str, aten: Any, ours: Any, key: DispatchKey, *args: Any, **kwarg
     return aten._op_dk(key, *args, **kwargs)
 
 
-def guard_on_mode(original: Callable[[], None], graph: Any, *_: Any) -> None:
+def guard_on_mode(original: Any, graph: Any, *_: Any) -> None:
     from torch._dynamo.guards import GuardBuilder
     from torch._dynamo.source import AttrSource, GlobalSource
     from torch._inductor import config
