@@ -80,7 +80,7 @@ def test_strides_and_versions_are_atens(spec):
         lambda x: x.clone().i0_(),
         lambda x: torch.i0(x, out=torch.empty(0)),
         lambda x: torch.func.vmap(torch.i0)(x),
-        lambda x: torch.jit.trace(torch.i0, x)(x),
+        lambda x: torch.fx.symbolic_trace(lambda t: t.i0())(x),
     ],
 )
 def test_spellings(spelling):
@@ -107,7 +107,7 @@ def test_gradients_become_ours_and_outlive_the_mode():
     (gradient,) = torch.autograd.grad(results, x)
     assert gradient.tolist() == pytest.approx([10000.0001, 0.45393289])
     assert hessian.item() == pytest.approx(-3.28986813)
-    assert not torch.special.bessel_j1(x).requires_grad
+    assert torch.special.log_ndtr(x).grad_fn.name() == "SpecialLogNdtrBackward0"
 
 
 @torch_ext.enabled()

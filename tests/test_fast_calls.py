@@ -73,6 +73,7 @@ def test_a_torch_function_mode_sees_the_call():
 
 
 @pytest.mark.filterwarnings("ignore:`torch.jit")
+@pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this torch has no TorchScript")
 def test_torchscript():
     @torch.jit.script
     def scripted(x: torch.Tensor) -> torch.Tensor:

@@ -14,6 +14,8 @@ from torch_ext._library import _C
 from torch_ext._table import OVERLOADS
 
 NAMES = {overload.name for overload in OVERLOADS}
+# The Python functions do more with these than pass them on.
+OWN_PARAMETERS = {"inplace", "min_val", "max_val"}
 # Each built-in function of the package, and the Python function that it falls back on.
 FALLBACKS: dict[Callable[..., Any], FunctionType] = {}
 
@@ -22,11 +24,15 @@ def speed_up(function: FunctionType) -> Callable[..., Any]:
     """A built-in function that takes the calls which mean the same to the operator."""
     signature = inspect.signature(function)
     parameters = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-    shared = takewhile(lambda p: p.name != "inplace", parameters)
+    shared = takewhile(lambda p: p.name not in OWN_PARAMETERS, parameters)
     positional = sum(p.kind == p.POSITIONAL_OR_KEYWORD for p in shared)
     doc = f"{function.__name__}{inspect.Signature(parameters)}\n--\n\n{inspect.getdoc(function)}"
     return _C.make_fast_function(
-        function.__name__, function, positional, list(signature.parameters), doc
+        function.__name__,
+        function,
+        positional,
+        list(signature.parameters.keys() - OWN_PARAMETERS),
+        doc,
     )
 
 
