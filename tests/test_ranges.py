@@ -232,6 +232,7 @@ def test_without_the_endpoint(device):
     assert linspace(0, 256, 256, dtype=torch.uint8).tolist() == list(range(256))
     assert linspace(0, 2**63 - 2, 2, dtype=torch.int64).tolist() == [0, 2**62 - 1]
     assert linspace(0, 2j, 2).tolist() == [0, 1j]
+    assert linspace(torch.zeros(1), 2j, 2).equal(torch.tensor([[0], [1j]], device=device))
     assert torch_ext.logspace(0, 3, 3, endpoint=False, dtype=torch.int8).tolist() == [1, 10, 100]
     with pytest.raises(RuntimeError, match="without overflow"):
         linspace(0, 514, 2, dtype=torch.uint8)

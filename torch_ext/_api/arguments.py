@@ -4,11 +4,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dtypes
 
 Number = bool | int | float
 NUMBERS = (bool, int, float)
-TO_FLOAT = ELEMENTWISE_TYPE_PROMOTION_KIND.INT_TO_FLOAT
 
 
 def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
@@ -22,9 +20,16 @@ def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
 
 
 def floating_dtype(tensors: list[Tensor]) -> torch.dtype:
-    if not tensors:
-        return torch.get_default_dtype()
-    return elementwise_dtypes(*tensors, type_promotion_kind=TO_FLOAT)[1]
+    """What they promote to, with the default dtype for integers. Dynamo can trace this spelling."""
+    inexact = [t for t in tensors if t.is_floating_point() or t.is_complex()]
+    leading = [t for t in inexact if t.dim()] or inexact
+    dtype = leading[0].dtype if leading else torch.get_default_dtype()
+    for tensor in inexact:
+        if tensor.dim() or not leading[0].dim():
+            dtype = torch.promote_types(dtype, tensor.dtype)
+        elif tensor.is_complex():
+            dtype = torch.promote_types(dtype, torch.complex32)
+    return dtype
 
 
 def unary(operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any) -> Tensor:
