@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import torch_ext
-from tests.support import POINTWISE, bits, run_python
+from tests.support import POINTWISE, bits, every_value, run_python
 from torch_ext._library import _C
 from torch_ext._testing.inputs import neighbours, random_bits
-from torch_ext._testing.spec import FLOATING, Uniform
+from torch_ext._testing.spec import FLOATING, NARROW, Uniform
 
 SUPPORTED = _C.supported_cpu_capabilities()
 OTHERS = [capability for capability in SUPPORTED if capability != torch_ext.cpu_capability()]
@@ -47,6 +47,8 @@ def fingerprints():
                 if isinstance(a, Uniform)
             ]
             extremes = torch.cat([random_bits(3000, dtype), neighbours(spec.edges, dtype)])
+            if dtype in NARROW and spec.tensor_count == 1:
+                extremes = every_value(dtype)
             inputs = [
                 torch.cat([t.to(dtype), extremes.roll(i)]).requires_grad_()
                 for i, t in enumerate(usual)

@@ -29,8 +29,15 @@ def test_airy_stays_within_its_envelope_past_its_limit(dtype, device):
         "mish",
         "gelu",
         "selu",
+        "lambertw",
     ],
 )
 def test_the_sign_of_zero_is_kept(name, dtype, device):
     zeros = torch.tensor([0.0, -0.0], dtype=dtype, device=device)
     assert_same_bits(getattr(ext, name)(zeros), zeros)
+
+
+@pytest.mark.parametrize("name", ["iv", "ive", "iv_ratio"])
+def test_an_odd_order_keeps_the_sign_of_zero(name, device):
+    zeros = torch.tensor([0.0, -0.0], device=device)
+    assert_same_bits(getattr(ext, name)(zeros.new_tensor(3), zeros), zeros)

@@ -86,9 +86,8 @@ class RealOrderBessel {
                                                           {log_around(unit, log_x.hi), log_x.lo}});
     const Extended<V> per_step = select(relative, V(-in_x) * log_x, Extended<V>(0));
     V sum = value_of(highest(result.first).times_exp(per_step));
-    if (kind_ == BesselKind::I && any(v < V(0))) {
-      sum = sum + value_of(highest(result.second).times_exp(per_step));
-    }
+    sum = unless(
+        v < V(0), [&] { return sum + value_of(highest(result.second).times_exp(per_step)); }, sum);
 
     sum = select(raised && abs(sum) < V(0x1p-100), sum * (abs(given_x) * V(1 / kTiny)), sum);
     const auto at_infinity = abs(given_x) == infinity<V>() || abs(given_v) == infinity<V>();
@@ -105,7 +104,8 @@ class RealOrderBessel {
     V sign = kind_ == BesselKind::Ratio ? V(-1) : parity_sign(v);
     sign = form_ == BesselForm::Log ? select(sign < V(0), nan<V>(), sign) : sign;
     sign = is_k || orders.in[0] > 0 ? nan<V>() : select(is_integer(v), sign, nan<V>());
-    const V result = select(x < V(0), at_size * (orders.in[1] == 1 ? -sign : sign), at_size);
+    const auto mirrored = x < V(0) || (copysign(V(1), x) < V(0) && !isnan(sign));
+    const V result = select(mirrored, at_size * (orders.in[1] == 1 ? -sign : sign), at_size);
     const auto no_limit = (abs(v) == infinity<V>() && abs(x) == infinity<V>()) ||
                           (is_k ? nan<V>() : v) == -infinity<V>();
     return select(isnan(v) || isnan(x) || no_limit, nan<V>(), result);

@@ -51,7 +51,9 @@ EXT_INLINE Decomposed<V> decompose(V x) {
     return bits + Integer(kOne / 2);
   });
   const V field = on_bits(carried, [=]<typename Integer>(Integer bits) {
-    return (bits >> Integer(kShift)) | Integer(std::bit_cast<Bits<T>>(T(kOne)));
+    // A vector shifts a sign in, which would make a NaN that bfloat16's rounding cannot take.
+    const Integer top = (bits >> Integer(kShift)) & Integer(4 * Limits<V>::max_exponent - 1);
+    return top | Integer(std::bit_cast<Bits<T>>(T(kOne)));
   });
   const V significand = on_bits(carried, [=]<typename Integer>(Integer bits) {
     return (bits & Integer(kOne - 1)) + Integer(std::bit_cast<Bits<T>>(T(0.75)));
