@@ -50,11 +50,12 @@ struct Backend {
   }
 
   static void install(DispatchStub& stub) {
-    // A narrow dtype is quicker to copy, but no quicker to compute with.
+    // A narrow dtype is quicker to copy, but no quicker to compute with. A range reads nothing.
+    constexpr int64_t kUnit = Functor::cost == Cost::Copy && Generates<Functor> ? 8 : 4;
     constexpr int64_t kBytes = Functor::cost == Cost::Copy ? sizeof(T) : sizeof(Wide<T>);
     stub.cpu = {.block = block,
                 .width = width<V>,
-                .grain = static_cast<int64_t>(Functor::cost) * 4 / kBytes,
+                .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes,
                 .element_size = sizeof(T),
                 .inputs = kInputs,
                 .cost = Functor::cost};

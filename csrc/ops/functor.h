@@ -26,8 +26,9 @@ concept Complex = c10::is_complex<T>::value;
 template <typename T>
 using Wide = std::conditional_t<Narrow<T>, float, T>;
 
-// The work per element, as the fewest float elements that repay a thread: some 4 us of work.
-enum class Cost : int64_t { Copy = 65536, Light = 32768, Heavy = 12288, Iterative = 1024 };
+// The work per element, as the fewest float elements that repay a thread: 3 or 4 us of work.
+// A copy repays one sooner than its time suggests, since the thread brings its own cache.
+enum class Cost : int64_t { Copy = 32768, Light = 36864, Heavy = 12288, Iterative = 1024 };
 
 // `template <typename V> V operator()(V...)` takes one lane of Compute per input tensor.
 template <typename T, Cost kCost, typename Compute = Wide<T>>
