@@ -19,7 +19,7 @@ template <Floating T>
 struct Elu : Pointwise<T, Cost::Light> {
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    return select(x < V(0), math::expm1_negative(x), x);
+    return unless(x < V(0), [&] { return math::expm1_negative(x); }, x);
   }
 };
 
@@ -49,7 +49,7 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
     // Where t is tiny it may have underflowed, and e^t - 1 = t.
     const auto curved = x < V(0) && abs(t.hi) > by_precision<V>(0x1p-30, 0x1p-60);
     const V slope = select(x < V(0), V(slope_below_zero), V(scale));
-    return select(curved, curve(math::reduce_by_ln2(t)), bounded * slope);
+    return unless(curved, [&] { return curve(math::reduce_by_ln2(t)); }, bounded * slope);
   }
 
   template <typename V>
@@ -74,8 +74,10 @@ struct EluBackward : Pointwise<T, Cost::Light> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    const V below_zero = math::exp_parts(x * V(input_scale)).times(V(slope_below_zero));
-    return grad * select(x > V(0), V(scale), below_zero);
+    const auto below_zero = [&] {
+      return math::exp_parts(x * V(input_scale)).times(V(slope_below_zero));
+    };
+    return grad * unless(!(x > V(0)), below_zero, V(scale));
   }
 };
 
