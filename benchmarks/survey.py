@@ -29,14 +29,30 @@ def side(size: int) -> int:
     return math.isqrt(size)
 
 
+def rows_and_columns(size: int) -> tuple[int, int]:
+    """Rows of 2 to 256 elements. The size picks the width, so a call's tensors agree."""
+    columns = min(round(2 ** random.Random(size).uniform(1, 8)), size)
+    return size // columns, columns
+
+
+def short_rows(sample: Sampler, size: int) -> Tensor:
+    rows, columns = rows_and_columns(size)
+    return sample((rows, 2 * columns)).chunk(2, dim=1)[0]
+
+
+def broadcast(sample: Sampler, size: int) -> Tensor:
+    rows, columns = rows_and_columns(size)
+    return sample((rows, 1) if size % 2 else (1, columns)).expand(rows, columns)
+
+
 # Each makes about `size` elements from a sampler of contiguous tensors.
 LAYOUTS: dict[str, Callable[[Sampler, int], Tensor]] = {
     "contiguous": lambda sample, size: sample((size,)),
     "every third": lambda sample, size: sample((3 * size,))[::3],
-    "short rows": lambda sample, size: sample((-(-size // 12), 24)).chunk(2, dim=1)[0],
+    "short rows": short_rows,
     "transposed": lambda sample, size: sample((side(size), side(size))).T,
     "channels last": lambda sample, size: sample((-(-size // 96), 4, 4, 6)).permute(0, 3, 1, 2),
-    "broadcast": lambda sample, size: sample((side(size),)).expand(side(size), -1),
+    "broadcast": broadcast,
     "mixed dtypes": lambda sample, size: sample((size,)),
 }
 INPUTS: dict[str, Callable[[Tensor], Tensor]] = {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "cpu/plane.h"
 #include "cpu_capability.h"
 #include "ops/functor.h"
 
@@ -20,6 +21,8 @@ struct CpuKernel {
   // Computes `count` contiguous elements, a multiple of `width`. data[0] is the output and the
   // inputs follow. `first` is the index of the first element, which only a factory reads.
   void (*block)(const void* functor, char* const* data, int64_t first, int64_t count);
+  // The same for any layout. Only a functor that costs less than packing its inputs has it.
+  void (*unpacked)(const void* functor, const cpu::Plane* planes, cpu::Shape shape);
   int64_t width;
   int64_t grain;
   int64_t element_size;

@@ -53,6 +53,22 @@ def test_any_layout(spec, dtype, device):
             assert_same_bits(target, expected)
 
 
+@pytest.mark.parametrize("dtype", [torch.float16, torch.float32, torch.float64, torch.int32])
+@pytest.mark.parametrize("columns", [1, 2, 3, 7, 15, 16, 17, 33, 63, 100, 127, 129, 300])
+def test_rows_of_any_length(columns, dtype, device):
+    """Few values, so that ties abound. At a tie of the two zeros, x keeps its sign."""
+    values = torch.tensor([-2, -0.0, 0.0, 1, 3], device=device).to(dtype)
+    x, full = values[torch.randint(5, (2, 70, columns + 1))][..., :columns]
+    for low in (full, full[:1], full[:, :1]):
+        expected = torch.where(x < low, low, x)
+        assert_same_bits(torch.ops.ext.clamp_min(x, low), expected)
+        if dtype.is_floating_point:
+            dense = low.expand_as(x).contiguous()
+            assert_same_bits(torch_ext.xlogy(x, low), torch_ext.xlogy(x.contiguous(), dense))
+    expected = torch.where(x < 0, 0, x)
+    assert_same_bits(torch.ops.ext.clamp_min_(x, 0), expected)
+
+
 @each_dtype(FACTORIES)
 def test_a_factory_fills_any_layout_in_logical_order(spec, dtype, device):
     rng = random.Random(f"{spec.name} {dtype}")

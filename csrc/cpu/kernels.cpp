@@ -49,6 +49,58 @@ struct Backend {
     }
   }
 
+  // A register at a time along contiguous or constant rows, and otherwise an element at a time.
+  template <size_t... Input>
+  [[gnu::flatten]] static void unpacked(const void* state, const cpu::Plane* planes,
+                                        cpu::Shape shape) {
+    constexpr int64_t kSize = sizeof(T);
+    constexpr int64_t kWidth = register_width<V>;
+    const Functor functor = *static_cast<const Functor*>(state);
+    const cpu::Plane out = planes[0], inputs[] = {planes[1 + Input]...};
+
+    // Registers up to `whole`. A step that is a type is known to the compiler.
+    const auto each_row = [&](int64_t whole, auto masked_tail, auto out_step, auto... step) {
+      const int64_t tail = shape.columns & (kWidth - 1);
+      for (int64_t row = 0; row < shape.rows; ++row) {
+        T* const to = reinterpret_cast<T*>(out.at(0, row));
+        const T* const from[] = {reinterpret_cast<const T*>(inputs[Input].at(0, row))...};
+        const auto apply = [&](int64_t i, int64_t count) {
+          const V result =
+              functor((step ? load_register<V>(from[Input] + i, count) : V(*from[Input]))...);
+          store_register(to + i, result, count);
+        };
+        for (int64_t i = 0; i < whole; i += kWidth) {
+          apply(i, kWidth);
+        }
+        if constexpr (!masked_tail) {
+#pragma GCC unroll 2
+          for (int64_t i = whole; i < shape.columns; ++i) {
+            to[i * out_step] = functor(from[Input][i * step]...);
+          }
+        } else if (tail > 0) {
+          apply(whole, tail);
+        }
+      }
+    };
+
+    const std::true_type one;
+    const std::bool_constant<kMasksMemory> masks;
+    const int64_t steps[] = {inputs[Input].column_stride / kSize...};
+    const int64_t whole = shape.columns & -kWidth;
+    const bool registers = ((steps[Input] <= 1) && ...);
+    // In place, a load would wait for the masked store of the row before if the two overlapped.
+    const bool stalls = out.data == inputs[0].data && out.row_stride < (whole + kWidth) * kSize;
+    if (out.column_stride != kSize) {
+      each_row(0, std::false_type(), out.column_stride / kSize, steps[Input]...);
+    } else if (!registers || stalls) {
+      each_row(registers ? whole : 0, std::false_type(), one, steps[Input]...);
+    } else if (((steps[Input] == 1) && ...)) {
+      each_row(whole, masks, one, (void(Input), one)...);
+    } else {
+      each_row(whole, masks, one, steps[Input]...);
+    }
+  }
+
   static void install(DispatchStub& stub) {
     // A narrow dtype is quicker to copy, but no quicker to compute with. A range reads nothing.
     constexpr int64_t kUnit = Functor::cost == Cost::Copy && Generates<Functor> ? 8 : 4;
@@ -59,6 +111,12 @@ struct Backend {
                 .element_size = sizeof(T),
                 .inputs = kInputs,
                 .cost = Functor::cost};
+    // Narrower elements do repay packing, since a vector holds so many.
+    if constexpr (Compares<Functor> && sizeof(T) >= 4) {
+      stub.cpu.unpacked = []<size_t... Input>(std::index_sequence<Input...>) {
+        return unpacked<Input...>;
+      }(std::make_index_sequence<kInputs>());
+    }
   }
 };
 

@@ -10,10 +10,6 @@ namespace ext::ops::clamping {
 template <typename T>
 concept Ordered = Real<T> || std::same_as<T, bool>;
 
-// Nothing is computed, so nothing is widened.
-template <typename T>
-using Comparing = Pointwise<T, Cost::Copy, std::conditional_t<std::same_as<T, bool>, uint8_t, T>>;
-
 template <typename T>
 EXT_INLINE T no_lower_bound() {
   return Floating<T> ? T(-Limits<T>::infinity()) : Limits<T>::lowest();

@@ -38,6 +38,14 @@ struct Pointwise {
   static constexpr Cost cost = kCost;
 };
 
+// It picks among its inputs. Nothing is computed, so nothing is widened.
+template <typename T>
+struct Comparing : Pointwise<T, Cost::Copy, std::conditional_t<std::same_as<T, bool>, uint8_t, T>> {
+};
+
+template <typename Functor>
+concept Compares = std::derived_from<Functor, Comparing<typename Functor::stored_t>>;
+
 // A factory's functor takes the element's index. With Index = double, that is a lane like any
 // other. With an integer it is one plain number, the result is a T, and the compiler vectorizes.
 template <typename T, Cost kCost, typename Index>

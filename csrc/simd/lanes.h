@@ -17,6 +17,13 @@ inline namespace CPU_CAPABILITY {
 template <typename V>
 constexpr int width = 1;
 
+// Whether part of a register loads and stores as quickly as the whole.
+#ifdef CPU_CAPABILITY_AVX512
+constexpr bool kMasksMemory = true;
+#else
+constexpr bool kMasksMemory = false;
+#endif
+
 #ifdef CPU_CAPABILITY_DEFAULT
 
 template <typename T>
@@ -30,6 +37,19 @@ EXT_INLINE V load(const T* source) {
 template <typename V, typename T>
 EXT_INLINE void store(T* destination, V value) {
   *destination = round_to<T>(value);
+}
+
+template <typename V>
+constexpr int register_width = 1;
+
+template <typename V>
+EXT_INLINE V load_register(const V* source, int64_t /*count*/) {
+  return *source;
+}
+
+template <typename V>
+EXT_INLINE void store_register(V* destination, V value, int64_t /*count*/) {
+  *destination = value;
 }
 
 #else
@@ -86,6 +106,22 @@ EXT_INLINE void store(T* destination, V value) {
                                    native::round_to_float(odd.r2, odd.r3))
         .store(destination);
   }
+}
+
+// Up to one register's worth. The compiler drops the work on the three registers that are not
+// stored.
+template <typename V>
+constexpr int register_width = width<V> / 4;
+
+template <typename V>
+EXT_INLINE V load_register(const element_t<V>* source, int64_t count) {
+  const auto r = decltype(V::r0)::loadu(source, count);
+  return {r, r, r, r};
+}
+
+template <typename V>
+EXT_INLINE void store_register(element_t<V>* destination, V value, int64_t count) {
+  value.r0.store(destination, count);
 }
 
 #endif

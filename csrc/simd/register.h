@@ -152,7 +152,13 @@ EXT_INLINE Vectorized<T> at_most(Register<T> x, Register<T> high) {
 
 template <typename T>
 EXT_INLINE Vectorized<T> clamp(Register<T> x, Register<T> low, Register<T> high) {
+#ifdef CPU_CAPABILITY_NEON
+  // Its min and max order the two zeros, where a comparison keeps x.
+  const auto raised = select(less(x, low), low, x);
+  return select(less(high, raised), high, raised);
+#else
   return at::vec::clamp(x, low, high);
+#endif
 }
 
 template <typename T, typename Function>
