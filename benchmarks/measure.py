@@ -51,6 +51,8 @@ def or_widened(
 
     def widened(*args: Any, out: Tensor | None = None, **kwargs: Any) -> Tensor:
         dtype = next(a.dtype for a in args if isinstance(a, Tensor))
+        if out is not None:  # an exact overload cannot do without it
+            kwargs["out"] = torch.empty_like(out, dtype=torch.float32)
         result = function(*(a.float() if isinstance(a, Tensor) else a for a in args), **kwargs)
         return result.to(dtype) if out is None else out.copy_(result)
 

@@ -27,6 +27,11 @@ def test_benchmarks(tmp_path, device):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_benchmarks_where_aten_has_no_16_bit_kernel():
+    options = "--preset small --operators erfcx --dtypes bfloat16 --rounds 1"
+    assert "erfcx bfloat16 16 out" in run_python("-m", "benchmarks", *options.split()).stdout
+
+
 def test_the_survey():
     options = "--cells 12 --log2-sizes 0 8 --operators i0 xlogy --threads 1"
     printed = run_python("-m", "benchmarks.survey", *options.split()).stdout
