@@ -66,9 +66,13 @@ def clamp(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
     if not dtype.is_floating_point and any(may_overflow(a, dtype) for a in (x, low, high)):
         return NotImplemented
     x = x.to(dtype)
+    # Widened as in ATen's formula. With fewer operations, Inductor leaves strided loops scalar.
+    result = widen(x) if dtype.is_floating_point else x
     if low is not None:
-        x = torch.clamp_min(x, rounded(low, x))
-    return x if high is None else torch.clamp_max(x, rounded(high, x))
+        result = torch.clamp_min(result, rounded(low, x))
+    if high is not None:
+        result = torch.clamp_max(result, rounded(high, x))
+    return result.to(dtype)
 
 
 def clamp_backward(
