@@ -118,7 +118,9 @@ class Feeder {
 
 // Calls work(begin, end) on as many of torch's threads as `count` elements repay.
 template <typename Work>
-void share_out(int64_t count, int64_t grain, Work work) {
+void share_out(int64_t count, int64_t grain, bool scattered, Work work) {
+  // Gathering an element costs as much as a heavy function.
+  grain = scattered ? std::min(grain, static_cast<int64_t>(Cost::Heavy)) : grain;
   if (count < 2 * grain) {
     work(0, count);
     return;
@@ -133,7 +135,11 @@ void share_out(int64_t count, int64_t grain, Work work) {
 
 void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorBase& iter) {
   const int operands = iter.ntensors();
-  share_out(iter.numel(), kernel.grain, [&](int64_t begin, int64_t end) {
+  bool scattered = false;
+  for (int operand = 0; operand < operands && iter.ndim() > 0; ++operand) {
+    scattered |= iter.strides(operand)[0] > kernel.element_size;
+  }
+  share_out(iter.numel(), kernel.grain, scattered, [&](int64_t begin, int64_t end) {
     Feeder feeder(kernel, functor);
     int64_t index = begin;
     const auto loop = [&](char** data, const int64_t* strides, int64_t columns, int64_t rows) {
@@ -155,7 +161,9 @@ void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorB
 }
 
 void run(const CpuKernel& kernel, const void* functor, const Rows& rows, int64_t count) {
-  share_out(count, kernel.grain, [&](int64_t begin, int64_t end) {
+  const bool scattered = std::any_of(rows.begin(), rows.begin() + 1 + kernel.inputs,
+                                     [&](Row row) { return row.stride > kernel.element_size; });
+  share_out(count, kernel.grain, scattered, [&](int64_t begin, int64_t end) {
     Feeder::Planes planes;
     for (int operand = 0; operand <= kernel.inputs; ++operand) {
       planes[operand] = {rows[operand].data + begin * rows[operand].stride, rows[operand].stride,

@@ -12,7 +12,7 @@ using math::tamed;
 // clang-format off
 EXT_FUNCTION(Sigmoid, Light, math::sigmoid(x), Logistic<V>(x).slope_times(V(1)));
 EXT_FUNCTION(Tanh, Light, math::tanh(x), Logistic<V>(x + x).slope_times(V(4)));
-EXT_FUNCTION(LogSigmoid, Light, at_most(x, V(0)) - math::softplus_excess(x), math::sigmoid(-x));
+EXT_FUNCTION(LogSigmoid, Heavy, at_most(x, V(0)) - math::softplus_excess(x), math::sigmoid(-x));
 // clang-format on
 
 // x as the factor of a weight that tends to 0 on the left and to 1 on the right.
@@ -39,7 +39,7 @@ struct Silu {
 
 // x tanh(log(1 + e^x)). With d = e^-|x|, the tanh is 1 - deficit, times e^x below zero.
 struct Mish {
-  static constexpr Cost cost = Cost::Light;
+  static constexpr Cost cost = Cost::Heavy;
 
   template <typename V>
   struct Terms {
@@ -72,7 +72,7 @@ struct Mish {
 
 // x ndtr(x)
 struct Gelu {
-  static constexpr Cost cost = Cost::Light;
+  static constexpr Cost cost = Cost::Heavy;
 
   template <typename V>
   static EXT_INLINE V value(V x) {
@@ -92,7 +92,7 @@ struct Gelu {
 
 // x (1 + tanh(t / 2)) / 2 = x sigma(t), for a cubic t.
 struct TanhGelu {
-  static constexpr Cost cost = Cost::Light;
+  static constexpr Cost cost = Cost::Heavy;
   static constexpr double kLinear = 4 * math::kOneOverSqrt2Pi;
   static constexpr double kCubic = 0.044715 * kLinear;
 
@@ -117,7 +117,7 @@ struct TanhGelu {
 
 // log(1 + e^(beta x)) / beta, or x where beta x > threshold. beta is carried in two parts.
 template <Floating T>
-struct Softplus : Pointwise<T, Cost::Light> {
+struct Softplus : Pointwise<T, Cost::Heavy> {
   math::TwoPart<Wide<T>> beta;
   math::TwoPart<Wide<T>> reciprocal;
   Wide<T> threshold;

@@ -26,8 +26,8 @@ EXT_FUNCTION(Log, Light, math::log(x), log_slope(x));
 EXT_FUNCTION(Log1p, Light, math::log1p(x), log_slope(V(1) + x));
 EXT_FUNCTION(Sinc, Light, math::sinc(x), math::sinc_slope(x));
 EXT_FUNCTION(Entr, Light, entr(x), V(-1) - math::log(x));
-EXT_FUNCTION(Log1mexp, Light, math::log1mexp(x), math::log1mexp_slope(x));
-EXT_FUNCTION(SoftplusInverse, Light, math::softplus_inverse(x), math::softplus_inverse_slope(x));
+EXT_FUNCTION(Log1mexp, Heavy, math::log1mexp(x), math::log1mexp_slope(x));
+EXT_FUNCTION(SoftplusInverse, Heavy, math::softplus_inverse(x), math::softplus_inverse_slope(x));
 // clang-format on
 
 template <Floating T>
@@ -54,7 +54,7 @@ struct LambertWBackward : LambertW<T> {
 
 // p is first clamped to [eps, 1 - eps], exactly: 1 - eps is never rounded. A negative eps is none.
 template <Floating T>
-struct Logit : Pointwise<T, Cost::Light> {
+struct Logit : Pointwise<T, Cost::Heavy> {
   Wide<T> floor;
   Wide<T> middle;
 
@@ -85,7 +85,7 @@ struct LogitBackward : Pointwise<T, Cost::Copy> {
 };
 
 struct LogAddExp {
-  static constexpr Cost cost = Cost::Light;
+  static constexpr Cost cost = Cost::Heavy;
 
   // a - b, but zero for equal infinities.
   template <typename V>
