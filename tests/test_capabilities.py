@@ -49,15 +49,15 @@ def fingerprints():
             extremes = torch.cat([random_bits(3000, dtype), neighbours(spec.edges, dtype)])
             if dtype in NARROW and spec.tensor_count == 1:
                 extremes = every_value(dtype)
+            if dtype in NARROW:  # ATen rounds a double through float on x86-64, and not on aarch64
+                usual = [t.float() for t in usual]
             inputs = [
                 torch.cat([t.to(dtype), extremes.roll(i)]).requires_grad_()
                 for i, t in enumerate(usual)
             ]
             value = spec.call(spec.ours, *inputs)
             gradients = torch.autograd.grad(value, inputs, torch.ones_like(value))
-            everything = (
-                torch.cat([value.detach(), *gradients]) + 0.0
-            )  # min and max may keep either zero
+            everything = torch.cat([value.detach(), *gradients])
             result[f"{spec.name} {dtype}"] = zlib.crc32(bits(everything).numpy().tobytes())
     return result
 
