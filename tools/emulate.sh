@@ -43,7 +43,8 @@ fetch_aarch64() (
 )
 
 if [[ $cpu == nehalem ]]; then
-  interpreter qemu-x86_64 -cpu Nehalem "$(command -v python)"
+  # NumPy's OpenBLAS misjudges the emulated CPU.
+  interpreter env OPENBLAS_CORETYPE=Nehalem qemu-x86_64 -cpu Nehalem "$(command -v python)"
 else
   [[ -d $home/site ]] || fetch_aarch64
   interpreter env PYTHONHOME="$home/root/usr" PYTHONPATH="$home/site" qemu-aarch64 -cpu neoverse-n1 \
