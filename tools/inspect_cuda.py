@@ -9,15 +9,17 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from tabulate import tabulate
 
 # The functor in a demangled name, where it stores float.
 FUNCTOR = re.compile(r"ext::ops::((?:(?!ext::cuda)[\w:<>, ])*?)<float>")
+NAMESPACE = re.compile(r"ext::(?:ops|math)::|_INTERNAL_\w+::")
 SYMBOL = r"_Z\w+"
+DEFINITION = re.compile(rf"\.(?:entry|func)[^;{{]*?({SYMBOL})\([^;{{]*\{{(.*?)^\}}", re.S | re.M)
 DOUBLE_ARITHMETIC = re.compile(r"\b(?:fma|mul|add|sub|div|sqrt)(?:\.rn)?\.f64")
 WIDE_LOAD = re.compile(r"ld\.global(?:\.nc)?\.(?:v4\.[fub]32|v2\.[fub]64)")
 
@@ -28,8 +30,8 @@ class Findings:
 
     double: bool = False
     wide_loads: bool = False
-    registers: dict[str, int] = field(default_factory=lambda: defaultdict(int))
-    spilled_bytes: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    registers: int = 0
+    spilled_bytes: int = 0
 
 
 def run(*command: str | Path, given: str | None = None) -> str:
@@ -44,15 +46,22 @@ def inspect(architectures: list[str], library: Path) -> dict[str, Findings]:
     names = run("c++filt", "--no-recurse-limit", given="\n".join(symbols)).splitlines()
     findings: dict[str, Findings] = defaultdict(Findings)
     of_symbol = {
-        symbol: findings[match[1].replace("ext::ops::", "").replace("ext::math::", "")]
+        symbol: findings[NAMESPACE.sub("", match[1])]
         for symbol, name in zip(symbols, names, strict=True)
         if (match := FUNCTOR.search(name))
     }
-    for symbol, body in re.findall(
-        rf"\.(?:entry|func)[^;{{]*?({SYMBOL})\([^;{{]*\{{(.*?)^\}}", ptx, re.S | re.M
-    ):
+    bodies = dict(re.findall(DEFINITION, ptx))
+
+    @cache
+    def uses_double(symbol: str) -> bool:
+        """Long bodies are functions of their own, shared among the dtypes."""
+        body = bodies.get(symbol, "")
+        callees = set(re.findall(SYMBOL, body)) - {symbol}
+        return bool(DOUBLE_ARITHMETIC.search(body)) or any(map(uses_double, callees))
+
+    for symbol, body in bodies.items():
         if found := of_symbol.get(symbol):
-            found.double |= bool(DOUBLE_ARITHMETIC.search(body))
+            found.double |= uses_double(symbol)
             found.wide_loads |= bool(WIDE_LOAD.search(body))
 
     with tempfile.TemporaryDirectory() as folder:
@@ -72,24 +81,28 @@ def inspect(architectures: list[str], library: Path) -> dict[str, Findings]:
                 if found := of_symbol.get(section.partition("'")[0]):
                     registers = map(int, re.findall(r"Used (\d+) registers", section))
                     spills = map(int, re.findall(r"(\d+) bytes spill stores", section))
-                    found.registers[arch] = max(found.registers[arch], *registers)
-                    found.spilled_bytes[arch] = max(found.spilled_bytes[arch], *spills)
+                    found.registers = max(found.registers, *registers)
+                    found.spilled_bytes = max(found.spilled_bytes, *spills)
     return findings
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.inspect_cuda", description=__doc__)
     parser.add_argument("objects", nargs="+", type=Path)
-    parser.add_argument("--architectures", nargs="+", default=["sm_80", "sm_90"])
+    parser.add_argument(
+        "--architectures",
+        nargs="*",
+        default=["sm_80", "sm_90"],
+        help="none skips ptxas, which is slow",
+    )
     options = parser.parse_args()
 
     rows = [
-        (name, f.double, f.wide_loads, max(f.registers.values()), max(f.spilled_bytes.values()))
+        (name, f.double, f.wide_loads, f.registers, f.spilled_bytes)
         for findings in ThreadPoolExecutor().map(
             partial(inspect, options.architectures), options.objects
         )
         for name, f in findings.items()
-        if f.registers
     ]
     headers = ("functor", "double", "128-bit loads", "registers", "bytes spilled")
     print(tabulate(rows, headers, tablefmt="github"))
