@@ -71,12 +71,13 @@ def on_the_half_line(
     function: Callable[..., mpf], parity: Callable[..., Any], v: mpf, x: mpf
 ) -> mpf:
     """With the limits, and room for what cancels at a huge x. `parity(v)` is f(-x) / f(x)."""
-    sign = 1 if x > -(mpf(2) ** -2000) else parity(int(v)) if mp.isint(v) else mp.nan
+    v = mp.chop(v, mpf(2) ** -2000)  # only x has a pole at zero
+    sign = 1 if x >= 0 else parity(int(v)) if mp.isint(v) else mp.nan
+    if abs(x) < mpf(2) ** -2000:  # -0 is a limit from the left, where the function has a left
+        limit = function(v, mpf(2) ** -(10**9)) * (1 if mp.isnan(sign) else sign)
+        return limit * mp.inf if abs(limit) > 1e4 else limit
     if mp.isnan(sign):
         return sign
-    if abs(x) < mpf(2) ** -2000:
-        limit = function(v, mpf(2) ** -(10**9))
-        return limit * mp.inf if abs(limit) > 1e4 else limit
     x = min(abs(x), mpf(2) ** 2200)
     with mp.extraprec(2 * max(0, mp.mag(x))):
         return sign * function(v, x)
@@ -110,6 +111,7 @@ def bessel(
             if "log" in name
             else None,
             edges=EDGES,
+            pole_at_zero=True,
             composite=scipy,
             wide=points,
         )
