@@ -55,6 +55,7 @@ struct Backend {
                                         cpu::Shape shape) {
     constexpr int64_t kSize = sizeof(T);
     constexpr int64_t kWidth = register_width<V>;
+    constexpr int64_t kRowsAhead = 64;
     const Functor functor = *static_cast<const Functor*>(state);
     const cpu::Plane out = planes[0], inputs[] = {planes[1 + Input]...};
 
@@ -78,6 +79,9 @@ struct Backend {
             to[i * out_step] = functor(from[Input][i * step]...);
           }
         } else if (tail > 0) {
+          // Masked accesses do not train the hardware's prefetcher.
+          __builtin_prefetch(out.at(whole, row + kRowsAhead));
+          (__builtin_prefetch(inputs[Input].at(whole, row + kRowsAhead)), ...);
           apply(whole, tail);
         }
       }
