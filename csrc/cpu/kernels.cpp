@@ -98,6 +98,8 @@ struct Backend {
       each_row(0, std::false_type(), out.column_stride / kSize, steps[Input]...);
     } else if (!registers || stalls) {
       each_row(registers ? whole : 0, std::false_type(), one, steps[Input]...);
+    } else if (((steps[Input] == 1) && ...) && whole > 0 && shape.columns - whole <= 2) {
+      each_row(whole, std::false_type(), one, (void(Input), one)...);  // too short to repay a mask
     } else if (((steps[Input] == 1) && ...)) {
       each_row(whole, masks, one, (void(Input), one)...);
     } else {
