@@ -21,7 +21,8 @@ constexpr int64_t kShareMultiple = 256;
 
 // Feeds one thread's share to the kernel. The kernel takes only whole contiguous vectors, so tails,
 // strided data and short rows are packed into tiles for it. Every element thus meets the same
-// instructions, and gets the same bits, wherever it lies.
+// instructions, and gets the same bits, wherever it lies. A kernel that rounds nothing may do
+// without: see CpuKernel::unpacked.
 class Feeder {
  public:
   using Planes = std::array<Plane, kMaxOperands>;
