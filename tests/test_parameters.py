@@ -30,16 +30,35 @@ def test_values(spec, dtype, device):
     assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
 
 
+def assert_partials(spec, tensors, **options):
+    for orders, errors in partial_errors(spec, tensors, **options).items():
+        worst = errors.argmax()
+        assert errors[worst] <= 1e-10, (orders, [t[worst].item() for t in tensors])
+
+
 @every_spec
 def test_gradients_and_hessians(spec, device):
-    tensors = differenceable(spec, [t.to(device) for t in spec.wide(40)])
-    # The manual's exceptions: second derivatives that are far smaller than their terms.
-    largest = torch.stack(tensors[:-1]).amax(0).cpu()
-    slack = {"betaincinv": 1e-3, "gammaincinv": 1e-4, "gammainccinv": 1e-4, "iv_ratio": -0.1}
-    for orders, errors in partial_errors(spec, tensors).items():
-        growth = (largest * slack.get(spec.name, 0) * (sum(orders) == 2)).clamp(min=1)
-        worst = (errors / growth).argmax()
-        assert errors[worst] <= 1e-10 * growth[worst], (orders, [t[worst].item() for t in tensors])
+    assert_partials(spec, differenceable(spec, [t.to(device) for t in spec.wide(40)]))
+
+
+FAR_SMALLER_THAN_THEIR_TERMS = {
+    "gammaincinv": [(1e6, 1e-300), (1e6, 0.3), (4e5, 1 - 1e-9), (3e3, 1e-200)],
+    "gammainccinv": [(1e6, 1e-300), (1e6, 0.3)],
+    "betaincinv": [(1e6, 7e5, 1e-200), (2e4, 1e6, 0.2), (9e5, 3e2, 1 - 1e-9)],
+    "iv_ratio": [
+        *[(-70_000.3, x) for x in (0.5, 100, 46_000, 46_395, 47_000, 1e6)],
+        *[(-2.999999984, x) for x in (1e-9, 0.327, 2)],
+        *[(v, 1e-7) for v in (-20.3, -2.3, -0.3, 0.3, 256)],
+        (0, 0.01),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", FAR_SMALLER_THAN_THEIR_TERMS)
+def test_derivatives_do_not_cancel(name, device):
+    """None of these points is beside a zero crossing, so the errors are plainly relative."""
+    tensors = doubles(FAR_SMALLER_THAN_THEIR_TERMS[name], device)
+    assert_partials(SPEC_BY_NAME[name], tensors, beside_zero_crossings=False)
 
 
 @every_spec
@@ -177,6 +196,7 @@ KNOWN = {
         (0.5, 1): math.tanh(1),
         (256, 1e-300): 1e-300 / 512,
         (-0.5, 0): 0,
+        (-1e300, 1): 2e300,
     },
 }
 
@@ -203,6 +223,10 @@ def test_limits_and_known_values(name, device):
         ("kv", (0, 0), -inf, inf),
         ("kv", (0, 1e-150), -1e150, 1e300),
         ("iv_ratio", (4, 0), 0.125, 0),
+        ("iv_ratio", (0, 0), -inf, inf),
+        ("iv_ratio", (-2, 0), -inf, inf),
+        ("iv_ratio", (-0.3, 0), -1 / 0.6, 0),
+        ("iv_ratio", (-20.3, 0), -1 / 40.6, 0),
         ("betainc", (1, 3, 0), 3, -6),
         ("betainc", (2, 3, 0), 0, 12),
         ("betainc", (3, 1, 1), 3, 6),

@@ -1,4 +1,4 @@
-// I_v(x) for any real v, and the ratio I_v(x) / I_(v - 1)(x).
+// I_v(x) for any real v.
 #pragma once
 
 #include "math/bessel_kv.h"
@@ -48,40 +48,20 @@ EXT_INLINE A reflection_weight(const A& v) {
   return sinpi_over_pi(v - whole) * (parity_sign(whole) * Plain<A>(2));
 }
 
-// I_v + weight K_v for v >= 0, where only the lanes in `reflected` have the second term.
+// For v >= 0.
 template <typename A>
-EXT_OUTLINE BesselTerms<A> bessel_iv(const A& v, const BesselArgument<A>& at, const A& weight,
-                                     Condition<A> reflected, BesselForm form) {
-  const bool scaled = form == BesselForm::Scaled;
+EXT_OUTLINE Scaled<A> bessel_iv(const A& v, const BesselArgument<A>& at, BesselForm form) {
   const auto large = within_debye(v, at.x);
-  const auto second = [&] {
-    const Scaled<A> k = bessel_kv(v, at, false).times(weight);
-    return scaled ? k.times_exp(Extended<A>(-at.x)) : k;
-  };
-  return {branch(
-              large, [&] { return debye(v, at, 1, scaled); },
-              [&] { return i_series(v, at, !large, form); }),
-          unless(reflected, second, Scaled<A>(0))};
+  return branch(
+      large, [&] { return debye(v, at, 1, form == BesselForm::Scaled); },
+      [&] { return i_series(v, at, !large, form); });
 }
 
-// I_v / I_(v - 1) = x / (2 v + x I_(v + 1) / I_v) for v >= 0, with Perron's continued fraction for
-// the inner ratio (Gautschi and Slavik, 1978). It converges quickly for all v and x. Past x = v + 1
-// it is written in 1 / x, so that its derivative does not cancel.
+// What I_-v has more than I_v.
 template <typename A>
-EXT_OUTLINE A perron_ratio(const A& v, const A& x, Condition<A> active) {
-  using V = Plain<A>;
-  const V bound = plain(v) + V(1);
-  const auto large = plain(x) > bound;
-  const A unit = A(1) / select(large, x, A(bound));
-  const A y = select(large, A(1), x * unit);  // x in that unit
-  const A twice_v = v * unit * V(2);
-  const auto level = [&](int k) {
-    return Level<A>{-((twice_v + unit * V(2 * k + 1)) * y), twice_v + unit * V(k + 2) + (y + y)};
-  };
-  const A inner =
-      y / continued_fraction(twice_v + unit * V(2) + y, level(1), active, kFullPrecision, level);
-  const auto underflows = plain(v) == V(0) && plain(x) < V(0x1p-500);
-  return select(underflows, A(1), y) / select(underflows, inner, fma(y, inner, twice_v));
+EXT_INLINE Scaled<A> reflection_term(const A& v, const BesselArgument<A>& at, BesselForm form) {
+  const Scaled<A> term = bessel_kv(v, at, false).times(reflection_weight(v));
+  return form == BesselForm::Scaled ? term.times_exp(Extended<A>(-at.x)) : term;
 }
 
 }  // namespace ext::math

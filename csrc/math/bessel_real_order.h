@@ -2,7 +2,7 @@
 // and the partial derivatives. In double.
 #pragma once
 
-#include "math/bessel_iv.h"
+#include "math/bessel_ratio.h"
 #include "math/partial.h"
 
 namespace ext::math {
@@ -31,19 +31,15 @@ class RealOrderBessel {
   template <typename A>
   EXT_INLINE BesselTerms<A> terms(const A& v, const BesselArgument<A>& at) const {
     using V = Plain<A>;
+    if (kind_ == BesselKind::Ratio) {
+      return bessel_ratio(v, at);
+    }
     const auto negative = plain(v) < V(0);
     const A size = select(negative, -v, v);
-    const A weight = reflection_weight(size);
     BesselTerms<A> result{Scaled<A>(0), Scaled<A>(0)};
-    if (kind_ == BesselKind::Ratio) {
-      const auto quotient = [&] {
-        return bessel_iv(size, at, weight, negative, BesselForm::Scaled).sum() /
-               bessel_iv(size + V(1), at, -weight, negative, BesselForm::Scaled).sum();
-      };
-      result.first =
-          branch(negative, quotient, [&] { return Scaled<A>(perron_ratio(v, at.x, !negative)); });
-    } else if (kind_ == BesselKind::I) {
-      result = bessel_iv(size, at, weight, negative, form_);
+    if (kind_ == BesselKind::I) {
+      result = {bessel_iv(size, at, form_),
+                unless(negative, [&] { return reflection_term(size, at, form_); }, result.second)};
     } else {
       result.first = bessel_kv(size, at, form_ == BesselForm::Scaled);
     }
@@ -59,12 +55,14 @@ class RealOrderBessel {
   EXT_OUTLINE V evaluate(Orders<2> orders, V given_v, V given_x) const {
     const int in_v = orders.in[0];
     const int in_x = orders.in[1];
-    const auto by_perron = V(int{kind_ == BesselKind::Ratio}) > V(0) && given_v >= V(0);
+    // The ratio is a power series in x, but for its pole at the whole orders from zero down.
+    const auto smooth =
+        V(int{kind_ == BesselKind::Ratio}) > V(0) && (given_v > V(0) || !is_integer(given_v));
 
     // The limits are the values at the ends of the range, and with log(0) standing in as a number.
     V x = at_most(abs(given_x), V(Limits<V>::max()));
     V v = clamp(given_v, V(-0x1p1020), V(0x1p1020));
-    const auto at_zero = x == V(0) && !by_perron;
+    const auto at_zero = x == V(0) && !smooth;
     const auto positive_power = at_zero && (!(v == V(0)) || V(int{kind_ == BesselKind::K}) > V(0));
     v = select(positive_power, copysign(at_least(abs(v), V(0x1p-30)), v), v);
 
@@ -75,7 +73,7 @@ class RealOrderBessel {
     x = select(raised, V(kTiny), x);
 
     // A small x moves in proportion to itself, so that no derivative overflows on the way.
-    const auto relative = x < V(1) && !by_perron;
+    const auto relative = x < V(1) && !smooth;
     const Extended<V> log_x = log_extended(x);
     const auto moving = [&](V at, V rate) {
       return variable<A>(at, rate * V(int{in_v == 0}), rate * V(int{in_x > 0}));
@@ -85,9 +83,11 @@ class RealOrderBessel {
                                         BesselArgument<A>{moving(x, select(relative, x, V(1))),
                                                           {log_around(unit, log_x.hi), log_x.lo}});
     const Extended<V> per_step = select(relative, V(-in_x) * log_x, Extended<V>(0));
-    V sum = value_of(highest(result.first).times_exp(per_step));
-    sum = unless(
-        v < V(0), [&] { return sum + value_of(highest(result.second).times_exp(per_step)); }, sum);
+    const Scaled<V> first = highest(result.first);
+    const auto has_second = v <= V(0) && (!is_integer(v) || V(in_v) > V(0));
+    V sum = value_of(unless(
+                         has_second, [&] { return first + highest(result.second); }, first)
+                         .times_exp(per_step));
 
     sum = select(raised && abs(sum) < V(0x1p-100), sum * (abs(given_x) * V(1 / kTiny)), sum);
     const auto at_infinity = abs(given_x) == infinity<V>() || abs(given_v) == infinity<V>();

@@ -2,7 +2,8 @@
 //
 // A distribution D states only what is particular to it:
 //   Parameters<A>             an array
-//   Point<V>                  a place in the support, with `x` and the logarithms that it needs
+//   Point<A>                  a place in the support, with `x` and the logarithms that it needs
+//   moved<A>(point, motion)   the same in dual numbers, as it stays or moves
 //   locate(x), holds(x)       the point at x, and whether x is in the support
 //   is_regular(parameters)    where not, all the mass is at atom(parameters), which may be NaN
 //   tamed(parameters)         the same distribution, with no parameter that could overflow
@@ -31,6 +32,38 @@ EXT_INLINE Scaled<A> corrected_normal_tail(const Extended<A>& square, const A& z
   return {-square, erfcx(z) * Plain<A>(0.5) + correction};
 }
 
+// A point that does not move with the parameters.
+struct Still {
+  template <typename A, typename V>
+  EXT_INLINE A coordinate(V x, V /*direction*/) const {
+    return A(x);
+  }
+
+  template <typename A, typename V>
+  EXT_INLINE Extended<A> logarithm(const Extended<V>& log_x, V /*direction*/) const {
+    return constant<A>(log_x);
+  }
+};
+
+// One that moves in a straight line, at these rates in the first and the second differentiation.
+// A coordinate grows with the point or against it, as `direction` is 1 or -1.
+template <typename V>
+struct Moving {
+  Scaled<V> first;
+  Scaled<V> second;
+
+  template <typename A>
+  EXT_INLINE A coordinate(V x, V direction) const {
+    return variable<A>(x, direction * value_of(first), direction * value_of(second));
+  }
+
+  template <typename A>
+  EXT_INLINE Extended<A> logarithm(const Extended<V>& log_x, V direction) const {
+    const Moving relative{first.times_exp(-log_x), second.times_exp(-log_x)};
+    return {log_around(relative.template coordinate<A>(V(1), direction), log_x.hi), log_x.lo};
+  }
+};
+
 template <typename D, typename V>
 class Distribution {
  public:
@@ -56,10 +89,21 @@ class Distribution {
 
   EXT_INLINE V cdf_partial(Orders<kCount + 1> orders, V x) const {
     const Point point = locate(x);
-    const V partial =
-        value_of(orders.in[kCount] == 2
-                     ? D::density(parameters_, point) * D::log_slope(parameters_, point)
-                     : lower_partial(orders.total(), orders.first(), orders.second(), point));
+    const int i = orders.first();
+    const int j = orders.second();
+    const auto lower_partial = [&] {
+      if (i == kCount) {
+        const Scaled<V> density = D::density(parameters_, point);
+        return orders.total() == 1 ? density : density * D::log_slope(parameters_, point);
+      }
+      if (j == kCount) {
+        return highest(D::density(variables<Dual<V>>(parameters_, i, i),
+                                  D::template moved<Dual<V>>(point, Still())));
+      }
+      return with_dual_of_order<V>(
+          orders.total(), [&]<typename A>(A) { return mass_slope<A>(i, j, point, Still()); });
+    };
+    const V partial = value_of(lower_partial());
     return restricted(x, upper_ ? -partial : partial, V(0));
   }
 
@@ -68,28 +112,27 @@ class Distribution {
   }
 
   // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
+  // The second is taken along the quantile's tangent. At a fixed x, its terms would cancel in
+  // proportion to a large shape.
   EXT_INLINE V quantile_partial(Orders<kCount + 1> orders, V p) const {
     const Point point = solve(p);
     const Scaled<V> rate = Scaled<V>(-1) / D::density(parameters_, point);
     const auto slope = [&](int i) {
-      return i == kCount ? rate.times(V(upper_ ? 1 : -1)) : rate * lower_partial(1, i, i, point);
+      return i == kCount ? rate.times(V(upper_ ? 1 : -1))
+                         : rate * mass_slope<Dual<V>>(i, i, point, Still());
     };
     const int i = orders.first();
     const int j = orders.second();
     const Scaled<V> x_i = slope(i);
-    Scaled<V> sum = x_i;
-    if (orders.total() == 2) {
+    const auto second = [&] {
       const Scaled<V> x_j = i == j ? x_i : slope(j);
-      sum = (x_i * x_j * D::log_slope(parameters_, point)).times(V(-1));
-      if (i < kCount) {
-        sum = sum + rate * lower_partial(2, i, kCount, point) * x_j;
+      if (i == kCount) {
+        return (x_i * x_j * D::log_slope(parameters_, point)).times(V(-1));
       }
-      if (j < kCount) {
-        sum =
-            sum + rate * (lower_partial(2, j, kCount, point) * x_i + lower_partial(2, i, j, point));
-      }
-    }
-    const V result = value_of(sum);
+      return j == kCount ? x_j * relative_mixed_partial(i, point, rate, x_i)
+                         : rate * mass_slope<Dual<Dual<V>>>(i, j, point, Moving<V>{x_i, x_j});
+    };
+    const V result = value_of(orders.total() == 1 ? x_i : second());
     return select(is_probability(p) && (regular_ || !isnan(atom_)), select(regular_, result, V(0)),
                   nan<V>());
   }
@@ -110,16 +153,31 @@ class Distribution {
     return select(D::holds(x), select(regular_, usual, degenerate), nan<V>());
   }
 
-  // A derivative of the mass below the point, in the arguments i <= j, at most once in x.
-  EXT_OUTLINE Scaled<V> lower_partial(int order, int i, int j, const Point& point) const {
-    if (j == kCount) {
-      return order == 1 ? D::density(parameters_, point)
-                        : highest(D::density(variables<Dual<V>>(parameters_, i, i), point));
-    }
-    return with_dual_of_order<V>(order, [&]<typename A>(A) {
-      const Tail<A> tail = D::tail(variables<A>(parameters_, i, j), point, kFullPrecision);
-      return highest(tail.mass).times(select(tail.is_lower, V(1), V(-1)));
-    });
+  // The highest derivative that the dual numbers carry, of the mass below the point.
+  template <typename A, typename At>
+  static EXT_OUTLINE Scaled<V> highest_of_mass(const std::array<A, kCount>& parameters,
+                                               const At& at) {
+    const Tail<A> tail = D::tail(parameters, at, kFullPrecision);
+    return highest(tail.mass).times(select(tail.is_lower, V(1), V(-1)));
+  }
+
+  // In the parameters i and j, as the point stays or moves.
+  template <typename A, typename Motion>
+  EXT_INLINE Scaled<V> mass_slope(int i, int j, const Point& point, const Motion& motion) const {
+    return highest_of_mass(variables<A>(parameters_, i, j), D::template moved<A>(point, motion));
+  }
+
+  // The derivative in parameter i of log(dx / dp) = -log(f), along the tangent.
+  EXT_INLINE Scaled<V> relative_mixed_partial(int i, const Point& point, const Scaled<V>& rate,
+                                              const Scaled<V>& x_i) const {
+    // A large parameter moves in proportion to itself, so that its effect on x cannot underflow.
+    const V pace = at_least(parameters_[i], V(1));
+    auto parameters = variables<Dual<V>>(parameters_, i, i);
+    parameters[i].slope = pace;
+    const auto at = D::template moved<Dual<V>>(point, Moving<V>{x_i.times(pace), x_i.times(pace)});
+    // F would stand still along an exact tangent. Its drift makes up for the rounding of x_i.
+    const Scaled<V> drift = highest_of_mass(parameters, at) * D::log_slope(parameters_, point);
+    return (rate * (highest(D::density(parameters, at)) + drift.times(V(-1)))).times(V(1) / pace);
   }
 
   Parameters parameters_;

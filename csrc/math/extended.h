@@ -106,6 +106,11 @@ struct Scaled {
   }
 };
 
+template <typename A>
+EXT_INLINE Scaled<Plain<A>> plain(const Scaled<A>& x) {
+  return {{plain(x.exponent.hi), x.exponent.lo}, plain(x.factor)};
+}
+
 template <typename V>
 EXT_OUTLINE V value_of(const Scaled<V>& x) {
   const auto [hi, lo] = two_sum(x.exponent.hi, x.exponent.correction());
@@ -133,8 +138,7 @@ EXT_OUTLINE Scaled<A> operator+(const Scaled<A>& a, const Scaled<A>& b) {
 
 template <typename A>
 EXT_INLINE Scaled<Plain<A>> highest(const Scaled<A>& x) {
-  return {{plain(x.exponent.hi), x.exponent.lo},
-          highest(x.factor * exp_around(x.exponent.hi, Plain<A>(1)))};
+  return {plain(x).exponent, highest(x.factor * exp_around(x.exponent.hi, Plain<A>(1)))};
 }
 
 template <typename A>

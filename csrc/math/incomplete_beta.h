@@ -212,12 +212,19 @@ EXT_OUTLINE Extended<V> beta_quantile_logit(V a, V b, Target<V> target) {
 struct BetaDistribution {
   template <typename A>
   using Parameters = std::array<A, 2>;
-  template <typename V>
-  using Point = UnitPoint<V>;
+  template <typename A>
+  using Point = UnitPoint<A>;
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V x) {
     return {x, V(1) - x, log_extended(x), log_of_sum(V(1), -x)};
+  }
+
+  template <typename A, typename V, typename Motion>
+  static EXT_INLINE Point<A> moved(const Point<V>& at, const Motion& motion) {
+    return {motion.template coordinate<A>(at.x, V(1)), motion.template coordinate<A>(at.y, V(-1)),
+            motion.template logarithm<A>(at.log_x, V(1)),
+            motion.template logarithm<A>(at.log_y, V(-1))};
   }
 
   template <typename V>
@@ -244,16 +251,14 @@ struct BetaDistribution {
     return {shape[0] * scale, shape[1] * scale};
   }
 
-  template <typename A, typename V>
-  static EXT_INLINE Tail<A> tail(const Parameters<A>& shape, const Point<V>& at, double tolerance) {
-    const UnitPoint<A> fixed = fix<A>(at);
-    return beta_tail(shape[0], shape[1], fixed, beta_kernel(shape[0], shape[1], fixed), tolerance);
+  template <typename A>
+  static EXT_INLINE Tail<A> tail(const Parameters<A>& shape, const Point<A>& at, double tolerance) {
+    return beta_tail(shape[0], shape[1], at, beta_kernel(shape[0], shape[1], at), tolerance);
   }
 
-  template <typename A, typename V>
-  static EXT_INLINE Scaled<A> density(const Parameters<A>& shape, const Point<V>& at) {
-    const UnitPoint<A> fixed = fix<A>(at);
-    return beta_kernel(shape[0], shape[1], fixed).times_exp(-(fixed.log_x + fixed.log_y));
+  template <typename A>
+  static EXT_INLINE Scaled<A> density(const Parameters<A>& shape, const Point<A>& at) {
+    return beta_kernel(shape[0], shape[1], at).times_exp(-(at.log_x + at.log_y));
   }
 
   template <typename V>
@@ -264,12 +269,6 @@ struct BetaDistribution {
   template <typename V>
   static EXT_INLINE Point<V> solve(const Parameters<V>& shape, V p, V q) {
     return from_logit(beta_quantile_logit(shape[0], shape[1], {p, q}));
-  }
-
- private:
-  template <typename A, typename V>
-  static EXT_INLINE UnitPoint<A> fix(const Point<V>& at) {
-    return {A(at.x), A(at.y), constant<A>(at.log_x), constant<A>(at.log_y)};
   }
 };
 

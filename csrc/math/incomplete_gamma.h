@@ -11,40 +11,41 @@ namespace ext::math {
 // Temme's expansion serves from this a on, for x within the reach of its polynomials.
 constexpr double kUniformFrom = 50;
 
-template <typename V>
+template <typename A>
 struct HalfLinePoint {
-  V x;
-  Extended<V> log_x;
+  A x;
+  Extended<A> log_x;
 };
 
 // log(x^a e^-x / gamma(a + 1))
-template <typename A, typename V>
-EXT_OUTLINE Extended<A> log_poisson(const A& a, const HalfLinePoint<V>& at) {
-  const Extended<A> log_x = constant<A>(at.log_x);
+template <typename A>
+EXT_OUTLINE Extended<A> log_poisson(const A& a, const HalfLinePoint<A>& at) {
+  using V = Plain<A>;
   const auto by_stirling = [&] {
     const Extended<A> log_a = log_extended(a);
-    return -deviance(a, Extended<A>(A(at.x)) - a, [&] { return log_x - log_a; }) -
+    return -deviance(a, Extended<A>(at.x) - a, [&] { return at.log_x - log_a; }) -
            (stirling_error(a) + log_a.hi * V(0.5) + V(kHalfLog2Pi));
   };
   return branch(
-      plain(a) < V(kLargeParameter), [&] { return a * log_x - A(at.x) - lgamma1p(a); },
+      plain(a) < V(kLargeParameter), [&] { return a * at.log_x - at.x - lgamma1p(a); },
       by_stirling);
 }
 
 // 1 + x / (a + 1) + x^2 / ((a + 1) (a + 2)) + ..., four terms to a division.
-template <typename A, typename V>
-EXT_OUTLINE A lower_series(const A& a, V x, Condition<A> active, double tolerance) {
+template <typename A>
+EXT_OUTLINE A lower_series(const A& a, const A& x, Condition<A> active, double tolerance) {
+  using V = Plain<A>;
   const V unit = V(1) / (plain(a) + V(1));  // keeps the product of four factors in range
-  const V y = x * unit;
+  const A y = x * unit;
   A factor = a * unit;
   A term(1);
   return converge(A(1), active, tolerance, [&](int) {
-    A numerator(0), denominator(1);
-    V x_power(1);
-    for (int i = 0; i < 4; ++i) {
+    factor = factor + unit;
+    A numerator = y, denominator = factor, x_power = y;
+    for (int i = 1; i < 4; ++i) {
       factor = factor + unit;
       x_power = x_power * y;
-      numerator = fma(numerator, factor, A(x_power));
+      numerator = fma(numerator, factor, x_power);
       denominator = denominator * factor;
     }
     const A share = term / denominator;
@@ -55,9 +56,9 @@ EXT_OUTLINE A lower_series(const A& a, V x, Condition<A> active, double toleranc
 
 // Legendre's fraction 1 / (x + 1 - a - 1 (1 - a) / (x + 3 - a - ...)), as a series of the changes
 // between its convergents (Steed), two to a division.
-template <typename A, typename V>
-EXT_OUTLINE A upper_fraction(const A& a, V x, Condition<A> active, double tolerance) {
-  const A gap = A(x) - a;
+template <typename A>
+EXT_OUTLINE A upper_fraction(const A& a, const A& x, Condition<A> active, double tolerance) {
+  const A gap = x - a;
   A ratio = A(1) / (gap + A(1));  // of successive denominators
   A change = ratio;
   return converge(change, active, tolerance, [&](int round) {
@@ -76,22 +77,23 @@ EXT_OUTLINE A upper_fraction(const A& a, V x, Condition<A> active, double tolera
 
 // For a small a and x, where P is close to 1: Q = 1 - u - u a sum (-x)^n / (n! (a + n)), with
 // u = x^a / gamma(a + 1).
-template <typename A, typename V>
-EXT_OUTLINE A upper_series(const A& a, const HalfLinePoint<V>& at, Condition<A> active,
+template <typename A>
+EXT_OUTLINE A upper_series(const A& a, const HalfLinePoint<A>& at, Condition<A> active,
                            double tolerance) {
+  using V = Plain<A>;
   const A u_minus_one = expm1(a * at.log_x.rounded() - lgamma1p(a));
-  V x_power(1);
+  A x_power(1);
   const A sum = converge(A(0), active, tolerance, [&](int round) {
     x_power = x_power * at.x * V(-1.0 / (round + 1));
-    return A(x_power) / (a + V(round + 1));
+    return x_power / (a + V(round + 1));
   });
   return -fma((u_minus_one + V(1)) * a, sum, u_minus_one);
 }
 
 // Temme's uniform expansion, of Q for sign = 1 and of P for sign = -1.
 template <typename A, typename V>
-EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, V x, V sign) {
-  const A gap = -a + x;
+EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, const A& x, V sign) {
+  const A gap = x - a;
   const A ratio = deviance_ratio(a, gap);
   const A eta = gap / a * sqrt(ratio + ratio);
   const A root = sqrt(a);
@@ -103,40 +105,49 @@ EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, V x, V sign) {
                                sum * (sign * V(kOneOverSqrt2Pi)) / root);
 }
 
-template <typename A, typename V>
-EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<V>& at, const Extended<A>& poisson,
+template <typename A>
+EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<A>& at, const Extended<A>& poisson,
                                double tolerance) {
+  using V = Plain<A>;
   const V order = plain(a);
-  const V x = at.x;
-  const auto inside = abs(at.log_x.hi) < V(kLogOfInfinity);
+  const V x = plain(at.x);
+  const V log_x = plain(at.log_x.hi);
+  const auto inside = abs(log_x) < V(kLogOfInfinity);
   const auto uniform = order >= V(kUniformFrom) && x > V(0.6) * order && x < V(1.5) * order;
   // The series is the quicker, so it goes on past x = a for as long as Q is not small.
   const auto below = x < select(order < V(kUniformFrom), order + V(2), order);
-  const auto tiny_order = inside && order < V(0.25) && below && order * -at.log_x.hi < V(0.7);
+  const auto tiny_order = inside && order < V(0.25) && below && order * -log_x < V(0.7);
   const auto by_series = inside && below && !uniform && !tiny_order;
   const auto by_fraction = inside && !below && !uniform;
 
   const auto fraction = [&] {
-    return a * upper_fraction(a, at_most(x, V(0x1p500)), by_fraction, tolerance);
+    return a * upper_fraction(a, with_value(at.x, at_most(x, V(0x1p500))), by_fraction, tolerance);
   };
   const A series =
-      unless(by_series, [&] { return lower_series(a, x, by_series, tolerance); }, A(0));
+      unless(by_series, [&] { return lower_series(a, at.x, by_series, tolerance); }, A(0));
   Scaled<A> mass{poisson, unless(by_fraction, fraction, series)};
   mass = unless(
       tiny_order, [&] { return Scaled<A>(upper_series(a, at, tiny_order, tolerance)); }, mass);
-  mass = unless(uniform, [&] { return uniform_expansion(a, x, select(below, V(-1), V(1))); }, mass);
+  mass =
+      unless(uniform, [&] { return uniform_expansion(a, at.x, select(below, V(-1), V(1))); }, mass);
   return {mass, below && !tiny_order};
 }
 
 struct GammaDistribution {
   template <typename A>
   using Parameters = std::array<A, 1>;
-  template <typename V>
-  using Point = HalfLinePoint<V>;
+  template <typename A>
+  using Point = HalfLinePoint<A>;
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V x) {
     return {x, log_extended(x)};
+  }
+
+  template <typename A, typename V, typename Motion>
+  static EXT_INLINE Point<A> moved(const Point<V>& at, const Motion& motion) {
+    return {motion.template coordinate<A>(at.x, V(1)),
+            motion.template logarithm<A>(at.log_x, V(1))};
   }
 
   template <typename V>
@@ -159,15 +170,15 @@ struct GammaDistribution {
     return a;
   }
 
-  template <typename A, typename V>
-  static EXT_INLINE Tail<A> tail(const Parameters<A>& a, const Point<V>& at, double tolerance) {
+  template <typename A>
+  static EXT_INLINE Tail<A> tail(const Parameters<A>& a, const Point<A>& at, double tolerance) {
     return gamma_tail(a[0], at, log_poisson(a[0], at), tolerance);
   }
 
-  template <typename A, typename V>
-  static EXT_INLINE Scaled<A> density(const Parameters<A>& a, const Point<V>& at) {
-    const Extended<A> exponent = log_poisson(a[0], at) - constant<A>(at.log_x);
-    return {select(at.x == infinity<V>(), Extended<A>(A(-at.x)), exponent), a[0]};
+  template <typename A>
+  static EXT_INLINE Scaled<A> density(const Parameters<A>& a, const Point<A>& at) {
+    const Extended<A> exponent = log_poisson(a[0], at) - at.log_x;
+    return {select(plain(at.x) == infinity<Plain<A>>(), Extended<A>(-at.x), exponent), a[0]};
   }
 
   template <typename V>

@@ -10,32 +10,33 @@ namespace ext::math {
 constexpr double kNearlyNormalFrom = 200;
 constexpr double kNearlyNormalReach = 0.6;
 
-template <typename V>
+template <typename A>
 struct LinePoint {
-  V x;
-  Extended<V> log_size;
+  A x;
+  Extended<A> log_size;
 };
 
 // log(df / t^2), the logit of the beta distribution's x.
-template <typename A, typename V>
-EXT_INLINE Extended<A> student_logit(const A& df, const LinePoint<V>& at) {
-  const Extended<A> logit = log_extended(df) - constant<A>(at.log_size + at.log_size);
+template <typename A>
+EXT_INLINE Extended<A> student_logit(const A& df, const LinePoint<A>& at) {
+  const Extended<A> logit = log_extended(df) - (at.log_size + at.log_size);
   return {logit.rounded(), two_sum(plain(logit.hi), logit.lo).lo};
 }
 
 // (df / 2) log(1 + t^2 / df) for t^2 < df, as t^2 / 2 less a term that falls with df.
-template <typename A, typename V>
-EXT_INLINE Extended<A> student_exponent(const A& df, V t) {
-  const A square(t * t);
-  const Extended<V> half_square = (t * V(0.5)) * Extended<V>(t);
-  return constant<A>(half_square) - square / df * deviance_ratio(df, square) * half_square.hi;
+template <typename A>
+EXT_INLINE Extended<A> student_exponent(const A& df, const A& t) {
+  const A square = t * t;
+  const Extended<A> half_square = (t * Plain<A>(0.5)) * Extended<A>(t);
+  return half_square - square / df * deviance_ratio(df, square) * half_square.hi;
 }
 
 // One tail. With w = log(1 + t^2 / df) and T = a - 1/4, I is an integral from w on of
 // e^(-T s) s^(-1/2) (sinh(s / 2) / (s / 2))^(-1/2). The last factor is expanded, as in DiDonato and
 // Morris, 1992, and the total mass gives the norm.
-template <typename A, typename V>
-EXT_OUTLINE Scaled<A> nearly_normal_tail(const A& df, V t) {
+template <typename A>
+EXT_OUTLINE Scaled<A> nearly_normal_tail(const A& df, const A& t) {
+  using V = Plain<A>;
   constexpr int kTerms = 9;
   constexpr auto kSeries = [] {
     std::array<double, kTerms> sinh{1}, power{1};
@@ -48,11 +49,11 @@ EXT_OUTLINE Scaled<A> nearly_normal_tail(const A& df, V t) {
     return power;
   }();
 
-  const A square(t * t);
+  const A square = t * t;
   const A ratio = square / df;
   const A damping = -(ratio * deviance_ratio(df, square)) + V(1);
   const A w = ratio * damping;
-  const A z = sqrt((A(-0.25) / df + V(0.5)) * damping) * abs(t);
+  const A z = sqrt((A(-0.25) / df + V(0.5)) * damping) * (t * copysign(V(1), plain(t)));
   const A step = A(2) / (df - V(0.5));
   A moment(1), remainder(0), w_power(1), norm(1), sum(0);
   EXT_KEEP_LOOP
@@ -72,12 +73,18 @@ EXT_OUTLINE Scaled<A> nearly_normal_tail(const A& df, V t) {
 struct StudentDistribution {
   template <typename A>
   using Parameters = std::array<A, 1>;
-  template <typename V>
-  using Point = LinePoint<V>;
+  template <typename A>
+  using Point = LinePoint<A>;
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V t) {
     return {t, log_extended(abs(t))};
+  }
+
+  template <typename A, typename V, typename Motion>
+  static EXT_INLINE Point<A> moved(const Point<V>& at, const Motion& motion) {
+    return {motion.template coordinate<A>(at.x, V(1)),
+            motion.template logarithm<A>(at.log_size, copysign(V(1), at.x))};
   }
 
   template <typename V>
@@ -101,12 +108,14 @@ struct StudentDistribution {
     return {clamp(df[0], V(0x1p-1000), V(0x1p900))};
   }
 
-  template <typename A, typename V>
-  static EXT_OUTLINE Tail<A> tail(const Parameters<A>& parameters, const Point<V>& at,
+  template <typename A>
+  static EXT_OUTLINE Tail<A> tail(const Parameters<A>& parameters, const Point<A>& at,
                                   double tolerance) {
+    using V = Plain<A>;
     const A& df = parameters[0];
+    const V t = plain(at.x);
     const auto nearly_normal =
-        plain(df) >= V(kNearlyNormalFrom) && at.x * at.x < V(kNearlyNormalReach) * plain(df);
+        plain(df) >= V(kNearlyNormalFrom) && t * t < V(kNearlyNormalReach) * plain(df);
     const auto by_beta = [&] {
       const A a = select(nearly_normal, A(1), df * V(0.5));
       const UnitPoint<A> point = from_logit(student_logit(df, at));
@@ -114,17 +123,17 @@ struct StudentDistribution {
       const auto from_center = [&] { return Scaled<A>(-value_of(both.mass) + V(1)); };
       return unless(!both.is_lower, from_center, both.mass).times(A(0.5));
     };
-    return {
-        branch(nearly_normal, [&] { return nearly_normal_tail(df, at.x); }, by_beta), at.x < V(0)};
+    return {branch(nearly_normal, [&] { return nearly_normal_tail(df, at.x); }, by_beta), t < V(0)};
   }
 
-  template <typename A, typename V>
-  static EXT_OUTLINE Scaled<A> density(const Parameters<A>& parameters, const Point<V>& at) {
+  template <typename A>
+  static EXT_OUTLINE Scaled<A> density(const Parameters<A>& parameters, const Point<A>& at) {
+    using V = Plain<A>;
     const A& df = parameters[0];
     const A a = df * V(0.5);
     const Extended<A> log_x = from_logit(student_logit(df, at)).log_x;
     const Extended<A> log_power = branch(
-        at.x * at.x < plain(df), [&] { return -student_exponent(df, at.x); },
+        plain(at.x) * plain(at.x) < plain(df), [&] { return -student_exponent(df, at.x); },
         [&] { return a * log_x; });
     const Extended<A> log_norm = branch(
         plain(a) < V(kLargeParameter),

@@ -60,14 +60,17 @@ def by_autograd(spec: Spec, tensors: Sequence[Tensor], orders: Orders) -> Tensor
     return result.detach()
 
 
-def partial_errors(spec: Spec, tensors: Sequence[Tensor]) -> dict[Orders, Tensor]:
-    """Each derivative's relative error at each element."""
+def partial_errors(
+    spec: Spec, tensors: Sequence[Tensor], beside_zero_crossings: bool = True
+) -> dict[Orders, Tensor]:
+    """Each derivative's error at each element, relative to itself or else to what cancels."""
     exact = [exact_partials(spec, p) for p in zip(*(t.tolist() for t in tensors), strict=True)]
     errors = {}
     for orders in orders_of(spec):
         wanted, floor = torch.tensor([e[orders] for e in exact], dtype=torch.float64).T
         got = by_autograd(spec, tensors, orders).cpu()
-        error = (got - wanted).abs() / wanted.abs().maximum(floor).clamp(1e-300, sys.float_info.max)
+        size = wanted.abs().maximum(floor) if beside_zero_crossings else wanted.abs()
+        error = (got - wanted).abs() / size.clamp(1e-300, sys.float_info.max)
         agree = (got == wanted) | (got.isnan() & wanted.isnan())
         errors[orders] = error.nan_to_num(math.inf).masked_fill(agree, 0)
     return errors
