@@ -220,7 +220,7 @@ def test_fused_clamps_and_ranges_keep_their_values(device):
             ext.clamp_max(x, float("nan")),
             ext.clamp(n, 1, 2.5),
             ext.arange(8256, dtype=torch.bfloat16, **where),
-            ext.arange(2**62, 0, -(2**61), **where),
+            ext.arange(2**29, 0, -(2**27), **where),
             ext.linspace(-6e4, 6e4, 3, dtype=torch.float16, **where),
             ext.linspace(0.1, 7, 999, **where),
             ext.linspace(1, -2, 31, **where),
@@ -234,6 +234,16 @@ def test_fused_clamps_and_ranges_keep_their_values(device):
     assert not opaque
     for ours, eager in zip(results, function(*inputs), strict=True):
         assert_same_bits(ours, eager)
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_a_compiled_arange_does_not_wrap(dynamic, device):
+    @torch.compile(fullgraph=True, dynamic=dynamic)
+    def function(*bounds):
+        return ext.arange(*bounds, device=device) + 1
+
+    for bounds in (3, 99, 2), (2**31 - 40, 2**31 + 40, 2), (0, 2**40, 2**30), (2**62, 0, -(2**61)):
+        assert function(*bounds).tolist() == [i + 1 for i in range(*bounds)]
 
 
 def test_what_cannot_fuse_keeps_our_kernel(device):

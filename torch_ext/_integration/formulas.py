@@ -12,6 +12,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.fx.experimental.symbolic_shapes import guard_or_false
 from torch.utils._python_dispatch import _disable_current_modes
 
 from torch_ext._integration.fake import arange_bounds, arange_shape
@@ -113,10 +114,13 @@ def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     if dtype.is_floating_point:
         fusible = all(is_symbolic(a) or abs(a) < 1e300 for a in args)
     else:
+        # Inductor may compute an expression of the index in 32 bits.
+        is_plain_index = not is_symbolic(start, step) and (start, step) == (0, 1)
         fusible = (
             not dtype.is_complex
             and dtype != torch.bool
             and not any(isinstance(a, float) or may_overflow(a, dtype) for a in args)
+            and (is_plain_index or all(guard_or_false(abs(a) < 2**30) for a in args))
         )
     if not fusible:
         return NotImplemented
