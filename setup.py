@@ -128,14 +128,16 @@ def units(nvcc: str | None) -> list[Unit]:
         ]
         result += [Unit(f"{isa}/{f}", cxx, kernels, flags + select(f)) for f in families()]
     if nvcc:
-        flags = [*common, *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
+        flags = [*common, "-DCPU_CAPABILITY=CUDA", *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
         flags += [*cpp_extension._get_cuda_arch_flags(), "-Xcompiler", ",".join(CXX_FLAGS)]
         # ATen's headers want cuBLAS's and cuSPARSE's, which come with the torch wheel.
         for folder in sorted(Path(torch.__file__).parents[1].glob("nvidia/*/include")):
             flags += ["-Xcompiler", f"-idirafter{folder}"]
         compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(nvcc))
-        source = CSRC / "cuda" / "kernels.cu"
-        result += [Unit(f"CUDA/{f}", compiler, source, flags + select(f)) for f in families()]
+        kernels = CSRC / "cuda" / "kernels.cu"
+        result += [Unit(f"CUDA/{f}", compiler, kernels, flags + select(f)) for f in families()]
+        others = sorted(set(CSRC.rglob("*.cu")) - {kernels})
+        result += [Unit(f"CUDA/{source.stem}", compiler, source, flags) for source in others]
     return result
 
 
@@ -157,7 +159,7 @@ def ninja_file(nvcc: str | None) -> str:
 
     objects = units(nvcc)
     text = NINJA_RULES.format(link=link_command(nvcc))
-    for unit in objects:
+    for unit in reversed(objects):  # the slowest first
         text += f"build {unit.name}.o: compile {escape_path(str(unit.source))}\n"
         text += f"  compiler = {unit.compiler} {shlex.join(unit.flags)}\n"
     return text + f"build _C.so: link {' '.join(f'{unit.name}.o' for unit in objects)}\n"

@@ -16,6 +16,7 @@ FORMS = {
     "python": "torch_ext.f against torch.f",
     "backward": "forward and backward",
     "compiled": "f(x * 2) + 1 under torch.compile",
+    "alone": "our value against a copy, where ATen has nothing to compare",
     "gradients": "our value and all its gradients, against our value alone",
     "slowest": "our slowest of many parameters, against our usual ones",
 }
@@ -23,6 +24,7 @@ PLAIN_FORMS = ("fresh", "out")
 SMALL = 16
 IN_CACHE = 100_000
 LARGE_BYTES = 128 << 20
+ITERATIVE_ON_GPU = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
         return not spec.variant and hasattr(torch_ext, spec.operator)
     if form in ("gradients", "slowest"):
         return spec.wide is not None
+    if form == "alone":
+        return spec.aten is None
     if form == "compiled":
         return spec.aten is not None
     if form == "backward":
@@ -154,7 +158,17 @@ def compiled() -> Iterator[Case]:
         yield Case(spec, torch.float32, LARGE_BYTES // 4, "compiled")
 
 
+def gpu() -> Iterator[Case]:
+    """Every operator at a size that fills a GPU, and is several times its cache."""
+    for spec in (SPEC_BY_NAME["clamp.Tensor"], *PUBLIC):
+        for dtype in (torch.float32, torch.float64, torch.bfloat16):
+            size = ITERATIVE_ON_GPU if spec.wide else 2 * LARGE_BYTES // dtype.itemsize
+            yield Case(spec, dtype, size, "fresh" if spec.aten else "alone")
+        if spec.wide:
+            yield Case(spec, torch.float64, ITERATIVE_ON_GPU, "gradients")
+
+
 PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
     preset.__name__: preset
-    for preset in (targets, special, beyond, small, large, classic, training, compiled)
+    for preset in (targets, special, beyond, small, large, classic, training, compiled, gpu)
 }

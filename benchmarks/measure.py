@@ -86,6 +86,8 @@ def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
         copy = partial(torch.ops.aten.copy_.default, out, source)
 
     value = partial(spec.ours, *args)
+    if case.form == "alone":
+        return {"ours": partial(value, **kwargs), "base": copy, "copy": copy}
     if case.form == "gradients":
         inputs = [a.clone() for a in args]
         return {"ours": with_backward(spec.ours, inputs), "base": value, "copy": copy}

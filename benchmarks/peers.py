@@ -1,6 +1,7 @@
 """Other libraries' versions of a case, or None where they have none. Each is imported on use.
 
 JAX starts a thread per core, so compare it in a process pinned to one: `taskset -c 0 python ...`.
+On a GPU it takes most of the memory, unless XLA_PYTHON_CLIENT_PREALLOCATE=false.
 """
 
 from collections.abc import Callable
@@ -40,7 +41,7 @@ def with_own_code(function: Any) -> Any:
 
 
 def find(case: Case, *modules: Any) -> Any:
-    if case.form != "fresh" or case.spec.is_factory or case.dtype in NARROW:
+    if case.form not in ("fresh", "alone") or case.spec.is_factory or case.dtype in NARROW:
         return None
     name = RENAMED.get(case.spec.operator, case.spec.operator)
     return next((getattr(module, name) for module in modules if hasattr(module, name)), None)
@@ -85,9 +86,27 @@ def jax(case: Case, device: str) -> Timed:
         "softplus": function,  # which has no beta or threshold
     }.get(spec.operator, partial(spec.call, function))
     jitted = jax.jit(compiled)
+    if device == "cuda":  # the end of each turn waits for the whole device
+        return partial(jitted, *arrays)
     return lambda: jitted(*arrays).block_until_ready()
 
 
+def cupy(case: Case, device: str) -> Timed:
+    import cupy
+    from cupyx.scipy import special
+
+    # CuPy's lambertw is complex, and these others take other arguments than ours.
+    function = (
+        find(case, special)
+        if case.spec.operator not in ("lambertw", "polygamma", "softplus")
+        else None
+    )
+    if function is None or case.spec.variant or device != "cuda":
+        return None
+    args, _ = case.spec.sample(case.size, case.dtype, device)
+    return partial(function, *(cupy.asarray(a) if isinstance(a, Tensor) else a for a in args))
+
+
 PEERS: dict[str, Callable[[Case, str], Timed]] = {
-    peer.__name__: peer for peer in (inductor, scipy, jax)
+    peer.__name__: peer for peer in (inductor, scipy, jax, cupy)
 }

@@ -58,7 +58,7 @@ LAYOUTS: dict[str, Callable[[Sampler, int], Tensor]] = {
 INPUTS: dict[str, Callable[[Tensor], Tensor]] = {
     "ordinary": lambda x: x,
     "tails": lambda x: x * 20,
-    "some NaN": lambda x: x.masked_fill(torch.rand(x.shape) < 0.05, math.nan),
+    "some NaN": lambda x: x.masked_fill(torch.rand_like(x) < 0.05, math.nan),
     "subnormal": lambda x: x * (torch.finfo(x.dtype).tiny / 64),
 }
 CHOICES = {
@@ -99,14 +99,14 @@ class Cell:
             return spec.aten_has_out and self.interface != "torch_ext"
         return self.form == "fresh" or not spec.is_factory
 
-    def arguments(self) -> tuple[list[Any], dict[str, Any]]:
+    def arguments(self, device: str) -> tuple[list[Any], dict[str, Any]]:
         spec, dtype = self.spec, getattr(torch, self.dtype)
         if spec.is_factory:
-            return spec.sample(self.size, dtype, "cpu")
+            return spec.sample(self.size, dtype, device)
 
         def sample(position: int, shape: tuple[int, ...]) -> Tensor:
             mixed = self.layout == "mixed dtypes" and position == 1
-            x = spec.tensors(shape, torch.float32 if mixed else dtype)[position]
+            x = spec.tensors(shape, torch.float32 if mixed else dtype, device)[position]
             return INPUTS[self.inputs](x) if position == 0 else x
 
         make = LAYOUTS[self.layout]
@@ -137,25 +137,29 @@ def timed(cell: Cell, function: Any, args: list[Any], kwargs: dict[str, Any]) ->
     return partial(function, *args, **kwargs)
 
 
-def speedup(cell: Cell, rounds: int) -> float | None:
+def speedup(cell: Cell, device: str, rounds: int) -> float | None:
     """None where ATen cannot make the call."""
     torch.set_num_threads(cell.threads)
-    args, kwargs = cell.arguments()
+    args, kwargs = cell.arguments(device)
     if cell.form == "out":
         kwargs = {"out": cell.spec.ours(*args, **kwargs), **cell.spec.keywords}
     elif cell.form == "in place":
         args = cell.spec.self_first(args)
     ours, aten = functions(cell, args, kwargs)
-    switches = {"ours": torch_ext.enable, "aten": torch_ext.disable}
+    switches: dict[str, Callable[[], object]] = {
+        "ours": partial(torch_ext.enable, cuda=device == "cuda"),
+        "aten": torch_ext.disable,
+    }
     try:
         aten = aten if cell.form == "in place" else or_widened(aten, args, kwargs)
         calls = {"aten": timed(cell, aten, args, kwargs)}
         calls["aten"]()
     except (RuntimeError, TypeError):
         return None
-    with torch_ext.enabled(None if cell.interface == "drop-in" else []):
+    with torch_ext.enabled(None if cell.interface == "drop-in" else [], cuda=device == "cuda"):
         calls["ours"] = timed(cell, ours, args, kwargs)
-    times = race(calls, rounds, prepare=switches if cell.interface == "drop-in" else None)
+    finish = torch.get_device_module(device).synchronize
+    times = race(calls, rounds, finish, switches if cell.interface == "drop-in" else None)
     torch_ext.disable()
     return times.speedup("ours", over="aten")
 
@@ -183,6 +187,7 @@ def main() -> None:
     parser.add_argument("--operators", nargs="+", default=["*"], help="names or patterns")
     parser.add_argument("--log2-sizes", nargs=2, type=float, default=(0, 20), help="from and to")
     parser.add_argument("--threads", nargs="+", type=int, default=(1, torch.get_num_threads()))
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     for axis, values in CHOICES.items():
         quick = [value for value in values if value != "compiled"]
         parser.add_argument(f"--{axis}", nargs="+", choices=values, default=quick)
@@ -190,9 +195,11 @@ def main() -> None:
 
     results = {}
     for cell in tqdm(draw(options), leave=False, disable=None):
-        if (ratio := speedup(cell, rounds=3)) is not None:
+        if (ratio := speedup(cell, options.device, rounds=3)) is not None:
             # Of many cells some will be unlucky, so a slow one is timed again at length.
-            results[cell] = ratio if ratio > 1.1 else speedup(cell, rounds=15) or ratio
+            results[cell] = (
+                ratio if ratio > 1.1 else speedup(cell, options.device, rounds=15) or ratio
+            )
     worst = sorted(results, key=results.__getitem__)[: options.worst]
     rows = [asdict(cell) | {"speedup": results[cell]} for cell in worst]
     print(tabulate(rows, "keys", tablefmt="github", floatfmt=".2f"))

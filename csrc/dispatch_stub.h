@@ -3,6 +3,8 @@
 // loads.
 #pragma once
 
+#include <torch/headeronly/core/ScalarType.h>
+
 #include <cstdint>
 
 #include "cpu/plane.h"
@@ -30,7 +32,18 @@ struct CpuKernel {
   Cost cost;
 };
 
-using CudaKernel = void (*)(const void* functor, at::TensorIteratorBase& iter);
+struct CudaKernel {
+  // A __global__ function of the functor and a cuda::Layout.
+  struct Entry {
+    const void* function;
+    int pieces_per_block;
+  };
+  Entry by_elements;
+  Entry by_vectors;  // null for a functor whose cost hides that of its loads
+  c10::ScalarType dtype;
+  int inputs;
+  Cost cost;
+};
 
 struct DispatchStub {
   CpuKernel cpu;

@@ -2,9 +2,11 @@
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/MemoryOverlap.h>
+#include <ATen/cuda/EmptyTensor.h>
+#include <c10/util/strides.h>
 
 #include "cpu/huge_pages.h"
-#include "cpu/loop.h"
+#include "cuda/loop.h"
 
 namespace ext {
 namespace {
@@ -27,34 +29,57 @@ int64_t row_stride(const Tensor& tensor, const Tensor& model) {
   return tensor.is_non_overlapping_and_dense() && tensor.strides() == model.strides() ? 1 : kNoRow;
 }
 
-Tensor allocate_like(const Tensor& model) {
+// The strides that an iterator would choose, which differ from the model's only at a size of one.
+at::DimVector output_strides(const Tensor& model) {
   if (model.dim() == 1 || model.is_contiguous()) {
-    return at::detail::empty_cpu(model.sizes(), model.scalar_type());
+    return c10::contiguous_strides(model.sizes());
   }
   if (model.is_contiguous(at::MemoryFormat::ChannelsLast)) {
-    return at::detail::empty_cpu(model.sizes(), model.scalar_type(), false,
-                                 at::MemoryFormat::ChannelsLast);
+    return at::DimVector(c10::get_channels_last_strides_2d(model.sizes()));
   }
-  return at::detail::empty_strided_cpu(model.sizes(), model.strides(), model.scalar_type());
+  return at::DimVector(model.strides());
+}
+
+Tensor allocate_like(const Tensor& model) {
+  const at::DimVector strides = output_strides(model);
+  if constexpr (kWithCuda) {
+    if (model.is_cuda()) {
+      return at::detail::empty_strided_cuda(model.sizes(), strides, model.scalar_type(),
+                                            model.device());
+    }
+  }
+  Tensor output = at::detail::empty_strided_cpu(model.sizes(), strides, model.scalar_type());
+  cpu::request_huge_pages(output.mutable_data_ptr(), output.nbytes());
+  return output;
 }
 
 }  // namespace
 
-Tensor run_in_one_row(const Call& call, const CpuKernel& kernel, const void* functor) {
+void run_rows(const DispatchStub& stub, const void* functor, const cpu::Rows& rows, int64_t count,
+              at::Device device) {
+  if (device.is_cpu()) {
+    cpu::run(stub.cpu, functor, rows, count);
+  } else if constexpr (kWithCuda) {
+    cuda::run(stub.cuda, functor, rows, count, device);
+  }
+}
+
+Tensor run_in_one_row(const Call& call, const DispatchStub& stub, const void* functor) {
+  const int64_t element_size = stub.cpu.element_size;
   const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
   const auto row_of = [&](const Tensor& tensor) {
-    const bool usable = tensor.is_cpu() && tensor.scalar_type() == call.dtype;
+    const bool usable = tensor.device() == call.device && tensor.scalar_type() == call.dtype;
     const int64_t stride = usable ? row_stride(tensor, model) : kNoRow;
     return cpu::Row{
         usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
-        stride * kernel.element_size};
+        stride * element_size};
   };
   cpu::Rows rows{};
   std::ranges::transform(call.inputs, rows.begin() + 1, row_of);
   Tensor output = call.destination;
-  const bool fits = output.defined()
-                        ? output.sizes() == model.sizes() && row_of(output).stride > 0
-                        : !call.overload.row->contiguous_on_cpu || model.is_contiguous();
+  const bool fits =
+      output.defined() ? output.sizes() == model.sizes() && row_of(output).stride > 0
+                       : !call.overload.row->is_contiguous_on(call.device) || model.is_contiguous();
   if (!fits || std::ranges::min(rows, {}, &cpu::Row::stride).stride < 0) {
     return {};
   }
@@ -65,11 +90,10 @@ Tensor run_in_one_row(const Call& call, const CpuKernel& kernel, const void* fun
     }
   } else {
     output = allocate_like(model);
-    cpu::request_huge_pages(output.mutable_data_ptr(), output.nbytes());
   }
   const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
-  rows[0] = {static_cast<char*>(output.mutable_data_ptr()), stride * kernel.element_size};
-  cpu::run(kernel, functor, rows, output.numel());
+  rows[0] = {static_cast<char*>(output.mutable_data_ptr()), stride * element_size};
+  run_rows(stub, functor, rows, output.numel(), call.device);
   return output;
 }
 

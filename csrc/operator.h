@@ -37,6 +37,9 @@ enum class Promotion {
   DefaultOrComplex,  // the default dtype, complex if any argument is
 };
 
+// A few of ATen's results do not take the layout of their input.
+enum class Contiguous { Never, OnCpu, Always };
+
 // A request for `vector` times the derivative in one argument. The same product is a gradient, when
 // the vector is the result's gradient, and a term of the tangent, when it is that argument's.
 struct Partial {
@@ -65,9 +68,11 @@ struct Operator {
   // The out form's overload name, or empty for none, and the name of its argument.
   std::string out_overload = "out";
   std::string out_argument = "out";
-  // A few of ATen's results do not take the layout of their input.
-  bool contiguous_on_cpu = false;
+  Contiguous contiguous = Contiguous::Never;
 
+  bool is_contiguous_on(c10::Device device) const {
+    return contiguous == Contiguous::Always || (contiguous == Contiguous::OnCpu && device.is_cpu());
+  }
   bool casts() const {
     return promotion != Promotion::Self && promotion != Promotion::SelfAndScalars;
   }

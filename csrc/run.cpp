@@ -1,13 +1,12 @@
 // From a call to a kernel: sets up the output and the iteration, then goes through the stub.
-#include <ATen/EmptyTensor.h>
 #include <ATen/TensorIterator.h>
 #include <ATen/native/Resize.h>
 #include <ATen/ops/empty.h>
-#include <ATen/ops/scalar_tensor.h>
 
 #include "call.h"
 #include "cpu/huge_pages.h"
 #include "cpu/loop.h"
+#include "cuda/loop.h"
 #include "one_row.h"
 
 namespace ext {
@@ -40,10 +39,26 @@ void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIterato
     return;
   }
   if (iter.device_type() == at::kCUDA) {
-    stub.cuda(functor, iter);
+    if constexpr (kWithCuda) {
+      cuda::run(stub.cuda, functor, iter);
+    }
   } else {
     cpu::run(stub.cpu, functor, iter);
     iter.cast_outputs();
+  }
+}
+
+void check_devices(const Call& call) {
+  const auto check = [&](const Tensor& tensor) {
+    TORCH_CHECK(!tensor.defined() || tensor.device() == call.device, call.name(),
+                ": Expected all tensors to be on the same device, but found at least two devices, ",
+                call.device, " and ", tensor.device(), "!");
+  };
+  check(call.destination);
+  for (const Tensor& input : call.inputs) {
+    if (input.dim() > 0 || !input.is_cpu()) {
+      check(input);
+    }
   }
 }
 
@@ -51,19 +66,18 @@ at::TensorIterator make_iterator(const Call& call) {
   const bool casts = call.overload.row->casts();
   at::TensorIteratorConfig config;
   Tensor output = call.destination;
-  if (!output.defined() && call.overload.row->contiguous_on_cpu && call.device.is_cpu()) {
-    output = at::detail::empty_cpu(call.inputs.front().sizes(), call.dtype);
+  if (!output.defined() && call.overload.row->is_contiguous_on(call.device)) {
+    output = at::empty(call.inputs.front().sizes(), at::device(call.device).dtype(call.dtype));
   }
   config.add_owned_output(output)
       .promote_inputs_to_common_dtype(casts)
       .promote_integer_inputs_to_float(casts && c10::isFloatingType(call.dtype))
       .cast_common_dtype_to_outputs(casts)
       .enforce_safe_casting_to_output(casts);
+  check_devices(call);  // the iterator's own check allows one CPU scalar at most
+  config.check_all_same_device(false).declare_static_device(call.device);
   for (const Tensor& input : call.inputs) {
-    if (input.dim() == 0 && input.is_cpu() && !call.device.is_cpu()) {
-      config.add_owned_const_input(
-          at::scalar_tensor(input.item(), at::device(call.device).dtype(call.dtype)));
-    } else if (!casts && input.scalar_type() != call.dtype) {
+    if (!casts && input.scalar_type() != call.dtype) {
       config.add_owned_const_input(input.to(call.dtype));
     } else {
       config.add_const_input(input);
@@ -84,6 +98,14 @@ at::DimVector repeated_dimensions(const Call& call, const Tensor& output) {
     }
   }
   return dimensions;
+}
+
+// Finding the distinct elements costs a few microseconds, and then as much as a copy. A GPU
+// computes all but the iterations about as fast as it copies.
+bool outweighs_copying(const DispatchStub& stub, const at::TensorIterator& iter) {
+  return iter.device_type() == at::kCUDA
+             ? stub.cuda.cost == Cost::Iterative && iter.numel() >= 1 << 18
+             : stub.cpu.cost != Cost::Copy && iter.numel() >= stub.cpu.grain;
 }
 
 // Computes the first slice along each of these dimensions, and copies it to the others.
@@ -118,7 +140,7 @@ void check_destination_dtype(const Overload& overload, ScalarType result, Scalar
 }
 
 Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor) {
-  if (Tensor output = run_in_one_row(call, stub.cpu, functor); output.defined()) {
+  if (Tensor output = run_in_one_row(call, stub, functor); output.defined()) {
     return output;
   }
   const bool fresh = !call.destination.defined();
@@ -131,9 +153,7 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
     prepare_fresh_output(iter.output());
   }
   const Tensor output = fresh ? iter.output() : call.destination;
-  // Finding the distinct elements costs a few microseconds, and then as much as a copy.
-  const bool costly = stub.cpu.cost != Cost::Copy && iter.numel() >= stub.cpu.grain &&
-                      output.sizes() == iter.output().sizes();
+  const bool costly = outweighs_copying(stub, iter) && output.sizes() == iter.output().sizes();
   const auto repeated = costly ? repeated_dimensions(call, output) : at::DimVector();
   if (repeated.empty()) {
     run_kernel(stub, functor, iter);
@@ -173,9 +193,16 @@ Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub
     keeping_shape_on_failure(output, [&] { return at::native::resize_output(output, shape); });
   }
 
-  if (output.is_cpu() && output.is_contiguous()) {
-    const cpu::Row row{static_cast<char*>(output.mutable_data_ptr()), stub.cpu.element_size};
-    cpu::run(stub.cpu, functor, {row}, output.numel());
+  const auto fill = [&](const Tensor& dense) {
+    const cpu::Row row{static_cast<char*>(dense.mutable_data_ptr()), stub.cpu.element_size};
+    run_rows(stub, functor, {row}, dense.numel(), dense.device());
+  };
+  if (output.is_contiguous()) {
+    fill(output);
+  } else if (output.is_cuda()) {  // a kernel knows an element's index only along one row
+    const Tensor dense = at::empty(output.sizes(), output.options());
+    fill(dense);
+    output.copy_(dense);
   } else {
     auto iter = at::TensorIteratorConfig()
                     .add_output(output)

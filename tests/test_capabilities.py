@@ -34,7 +34,7 @@ def test_kernels(capability):
     )
 
 
-def fingerprints():
+def fingerprints(device="cpu"):
     """Of each operator's values and gradients, on ordinary and extreme inputs."""
     torch.manual_seed(0)
     result = {}
@@ -52,12 +52,12 @@ def fingerprints():
             if dtype in NARROW:  # ATen rounds a double through float on x86-64, and not on aarch64
                 usual = [t.float() for t in usual]
             inputs = [
-                torch.cat([t.to(dtype), extremes.roll(i)]).requires_grad_()
+                torch.cat([t.to(dtype), extremes.roll(i)]).to(device).requires_grad_()
                 for i, t in enumerate(usual)
             ]
             value = spec.call(spec.ours, *inputs)
             gradients = torch.autograd.grad(value, inputs, torch.ones_like(value))
-            everything = torch.cat([value.detach(), *gradients])
+            everything = torch.cat([value.detach(), *gradients]).cpu()
             result[f"{spec.name} {dtype}"] = zlib.crc32(bits(everything).numpy().tobytes())
     return result
 
@@ -68,3 +68,8 @@ def test_every_capability_gives_the_same_bits(capability):
     assert (
         json.loads(run_python("-c", code, ATEN_CPU_CAPABILITY=capability).stdout) == fingerprints()
     )
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+def test_cuda_gives_the_same_bits():
+    assert fingerprints("cuda") == fingerprints()

@@ -127,7 +127,7 @@ def test_lazy_negation_is_resolved(spec, device):
 def test_an_expanded_view(shape, out_dtype, device):
     """It is computed once per distinct element, and then copied."""
     a, x = torch.rand(shape, device=device), torch.rand(shape[1:], device=device)
-    a = a.expand(40, 5, 100)
+    a = a.expand(*[16] * (device == "cuda"), 40, 5, 100)  # a GPU needs more to take that way
     out = out_dtype and torch.empty(0, dtype=out_dtype, device=device)
     result = torch_ext.igamma(a, x, out=out)
     assert_same_bits(result.float(), torch_ext.igamma(a.contiguous(), x))

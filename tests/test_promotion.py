@@ -60,13 +60,17 @@ def test_mixed_inputs(spec, device):
 
 @pytest.mark.parametrize("spec", [spec for spec in TWINS if spec.aten_has_out])
 def test_casts_to_out(spec, device):
+    """As on ATen's CPU. Some of its CUDA kernels go by the dtype of `out` instead."""
+
+    def cast(op, tensors, out):
+        args = spec.bind(*(t.to(out.device) for t in tensors))
+        return op(*args, **{spec.out_argument: out}).cpu()
+
     for dtype, out_dtype in itertools.product(DTYPES, DTYPES):
-        args = spec.bind(*(operand(dtype, (3,), device) for _ in range(spec.tensor_count)))
+        tensors = [operand(dtype, (3,), "cpu") for _ in range(spec.tensor_count)]
         ours, aten = (
-            outcome(
-                op, *args, **{spec.out_argument: torch.empty(0, dtype=out_dtype, device=device)}
-            )
-            for op in (spec.ours, spec.aten)
+            outcome(cast, op, tensors, torch.empty(0, dtype=out_dtype, device=where))
+            for op, where in ((spec.ours, device), (spec.aten, "cpu"))
         )
         assert_same_outcome(ours, aten, (dtype, out_dtype))
 

@@ -78,11 +78,15 @@ def test_a_random_program(seed, device):
             t.untyped_storage() is out.untyped_storage() and not t.is_set_to(out) for t in inputs
         )
         expected = run(spec.aten, copy.deepcopy([*inputs, out]))
+        # ATen's float32 polynomials lose their digits beside a root.
+        values = run(spec.aten, [*(t.double() for t in inputs), None])
         actual = run(spec.ours, [*inputs, out])
         assert aliased or torch.is_tensor(actual) == torch.is_tensor(expected), (actual, expected)
         if not aliased and torch.is_tensor(expected):
             assert layout(actual) == layout(expected), spec.name
-            torch.testing.assert_close(actual, expected, rtol=1e-3, atol=1e-4, msg=spec.name)
+            torch.testing.assert_close(
+                actual, values.to(actual.dtype), rtol=1e-3, atol=1e-4, msg=spec.name
+            )
 
 
 @pytest.mark.parametrize("spec", SPECS)

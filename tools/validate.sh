@@ -10,10 +10,13 @@ mkdir -p "$results"
 
 python -m pip install --quiet "setuptools>=77" ninja
 python -m pip install --quiet --no-build-isolation --editable ".[test]"
-device=$(python -c "import torch; print('cuda' if torch.cuda.is_available() else 'cpu')")
-python -m pytest -q -k "$pattern" | tee "$results/tests.txt"
-
-sizes=(16 100000)
-[[ $device == cuda ]] && sizes+=(33554432)
-python -m benchmarks --device "$device" --operators "*$pattern*" --sizes "${sizes[@]}" \
-  --dtypes float32 bfloat16 --forms fresh --rounds 5 --json "$results/benchmarks.json" | tee "$results/benchmarks.txt"
+if python -c "import torch; exit(not torch.cuda.is_available())"; then
+  tests=(-k "cuda${pattern:+ and $pattern}" --maxprocesses 16 --dist worksteal)
+  cases=(--device cuda --preset gpu)
+else
+  tests=(-k "$pattern")
+  cases=(--sizes 16 100000 --dtypes float32 bfloat16 --forms fresh)
+fi
+python -m pytest -q "${tests[@]}" | tee "$results/tests.txt"
+python -m benchmarks "${cases[@]}" --operators "*$pattern*" --rounds 5 \
+  --json "$results/benchmarks.json" | tee "$results/benchmarks.txt"

@@ -23,6 +23,7 @@ class Overload:
     form: _C.Form
     promotion: _C.Promotion
     contiguous_on_cpu: bool
+    contiguous_on_cuda: bool
 
     @property
     def is_factory(self) -> bool:

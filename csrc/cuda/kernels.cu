@@ -1,96 +1,102 @@
-// The CUDA launchers. The build compiles this file once for each family, named in EXT_FAMILY.
-#define TORCH_ASSERT_NO_OPERATORS
-#include <ATen/cuda/CUDAContext.h>
-#include <ATen/native/TensorIterator.h>
-#include <c10/cuda/CUDAGuard.h>
-
-#include <ATen/cuda/detail/OffsetCalculator.cuh>
-#include <ATen/native/cuda/Loops.cuh>
+// The CUDA kernels. The build compiles this file once for each family, named in EXT_FAMILY.
 #include <utility>
 
+#include "cuda/share.cuh"
 #include "dispatch_stub.h"
+#include "simd/pack.h"
 
 #include EXT_FAMILY_HEADER
 
 namespace ext::cuda {
 namespace {
 
-// gpu_kernel would inline a functor some fifty times over, at 15 s of compile time or more.
-template <typename Functor, typename... Inputs>
-__device__ __noinline__ auto out_of_line(const Functor& functor, Inputs... inputs) {
-  return functor(inputs...);
+// Each piece is another load in flight, and another copy of the functor's code. Tuned on an H100.
+template <typename Functor, int kWidth>
+constexpr int pieces_per_thread() {
+  if (Functor::cost == Cost::Iterative) {
+    return 1;
+  }
+  if (kWidth == 1) {
+    return 4;
+  }
+  if (Functor::cost == Cost::Heavy) {
+    return kWidth >= 8 ? 1 : 2;
+  }
+  const bool few_bytes = kWidth >= 8 && count_inputs<Functor>() == 1;
+  return few_bytes && Functor::cost == Cost::Light ? 4 : 2;
 }
 
-// gpu_kernel reads the dtypes off a call operator that is not a template.
-template <typename Functor, typename = std::make_index_sequence<count_inputs<Functor>()>>
-struct OnStoredValues;
-
-template <typename Functor, size_t... Input>
-struct OnStoredValues<Functor, std::index_sequence<Input...>> {
-  using T = typename Functor::stored_t;
-  template <size_t>
-  using Stored = T;
-
-  Functor functor;
-
-  __device__ T operator()(Stored<Input>... inputs) const {
-    using Compute = typename Functor::compute_t;
-    if constexpr (Functor::cost == Cost::Copy) {
-      return round_to<T>(functor(static_cast<Compute>(inputs)...));
-    } else {
-      return round_to<T>(out_of_line(functor, static_cast<Compute>(inputs)...));
-    }
-  }
-};
-
-// gpu_kernel tells a functor no index, so factories have a kernel of their own.
-[[maybe_unused]] constexpr int kThreads = 256;
-[[maybe_unused]] constexpr int kElementsPerThread = 4;
-
-template <typename Functor, typename Offsets>
-__global__ void __launch_bounds__(kThreads)
-    generate(Functor functor, typename Functor::stored_t* out, Offsets offsets, int64_t count) {
-  int64_t i = int64_t{blockIdx.x} * kThreads * kElementsPerThread + threadIdx.x;
-#pragma unroll
-  for (int element = 0; element < kElementsPerThread; ++element, i += kThreads) {
-    if (i < count) {
-      const auto index = static_cast<typename Functor::index_t>(i);
-      out[offsets.get(i)[0]] = round_to<typename Functor::stored_t>(functor(index));
-    }
-  }
-}
-
+// This caps a thread at 80 or 128 registers. An iteration waits on itself, so more threads repay
+// some spills.
 template <typename Functor>
-void launch_generator(const Functor& functor, const at::TensorIteratorBase& iter) {
-  const auto launch = [&](auto offsets) {
-    const int64_t blocks = (iter.numel() - 1) / (kThreads * kElementsPerThread) + 1;
-    generate<<<blocks, kThreads, 0, at::cuda::getCurrentCUDAStream()>>>(
-        functor, static_cast<typename Functor::stored_t*>(iter.data_ptr(0)), offsets, iter.numel());
-    C10_CUDA_KERNEL_LAUNCH_CHECK();
-  };
-  if (iter.is_contiguous()) {
-    launch(TrivialOffsetCalculator<1, uint64_t>());
+constexpr int kBlocksPerMultiprocessor = Functor::cost == Cost::Iterative ? 6 : 4;
+
+// The functor of each element. Four at a time share their branches and their constants.
+template <typename Functor, typename Compute, size_t kCount, typename... Rest>
+__device__ auto compute(const Functor& functor, const std::array<Compute, kCount>& first,
+                        const Rest&... rest) {
+  std::array<decltype(functor(first[0], rest[0]...)), kCount> values;
+  if constexpr (std::floating_point<Compute> && kCount % 4 == 0) {
+#pragma unroll
+    for (int i = 0; i < kCount; i += 4) {
+      const auto pack = [&](const auto& x) {
+        return PackOf<Compute>(x[i], x[i + 1], x[i + 2], x[i + 3]);
+      };
+      const auto [r0, r1, r2, r3] = functor(pack(first), pack(rest)...);
+      values[i] = r0, values[i + 1] = r1, values[i + 2] = r2, values[i + 3] = r3;
+    }
   } else {
-    const int64_t* strides = iter.strides(0).data();
-    const int64_t element_size = iter.element_size(0);
-    launch(
-        OffsetCalculator<1, uint64_t>(iter.ndim(), iter.shape().data(), &strides, &element_size));
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) {
+      values[i] = functor(first[i], rest[i]...);
+    }
   }
+  return values;
+}
+
+template <typename Functor, int kWidth, size_t... kInput>
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor<Functor>)
+    apply(const __grid_constant__ Functor functor, const __grid_constant__ Layout layout) {
+  using T = typename Functor::stored_t;
+  using Compute = typename Functor::compute_t;
+  constexpr int kPieces = pieces_per_thread<Functor, kWidth>();
+  Share<T, kWidth, kPieces, sizeof...(kInput)> share(layout);
+  if (share.is_empty()) {
+    return;
+  }
+  if constexpr (Generates<Functor>) {
+    share.store(compute(functor, generate<kPieces * kWidth>([&](int i) {
+                          return static_cast<Compute>(share.first_index(i / kWidth)) + i % kWidth;
+                        })));
+  } else {
+    const auto inputs = share.load();
+    const auto widened = [](const std::array<Piece<T, kWidth>, kPieces>& pieces) {
+      const auto elements = reinterpret<std::array<T, kPieces * kWidth>>(pieces);
+      return generate<kPieces * kWidth>([&](int i) { return static_cast<Compute>(elements[i]); });
+    };
+    share.store(compute(functor, widened(inputs[kInput])...));
+  }
+}
+
+template <typename Functor, int kWidth, size_t... kInput>
+CudaKernel::Entry entry(std::index_sequence<kInput...>) {
+  return {reinterpret_cast<const void*>(&apply<Functor, kWidth, kInput...>),
+          kThreads * pieces_per_thread<Functor, kWidth>()};
 }
 
 template <typename Functor>
 struct Backend {
-  static void launch(const void* state, at::TensorIteratorBase& iter) {
-    const c10::cuda::CUDAGuard guard(iter.device());
-    const Functor& functor = *static_cast<const Functor*>(state);
-    if constexpr (Generates<Functor>) {
-      launch_generator(functor, iter);
-    } else {
-      at::native::gpu_kernel(iter, OnStoredValues<Functor>{functor});
+  static void install(DispatchStub& stub) {
+    using T = typename Functor::stored_t;
+    constexpr std::make_index_sequence<count_inputs<Functor>()> kInputs;
+    stub.cuda.by_elements = entry<Functor, 1>(kInputs);
+    if constexpr (Functor::cost != Cost::Iterative) {
+      stub.cuda.by_vectors = entry<Functor, kVectorWidth<T>>(kInputs);
     }
+    stub.cuda.dtype = c10::CppTypeToScalarType<T>::value;
+    stub.cuda.inputs = kInputs.size();
+    stub.cuda.cost = Functor::cost;
   }
-
-  static void install(DispatchStub& stub) { stub.cuda = launch; }
 };
 
 }  // namespace

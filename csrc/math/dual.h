@@ -37,7 +37,7 @@ template <typename A>
 using Condition = decltype(Plain<A>(0) < Plain<A>(0));
 
 template <typename Body>
-EXT_OUTLINE auto out_of_line(Body body) {
+EXT_OUTLINE_ON_CPU auto out_of_line(Body body) {
   return body();
 }
 

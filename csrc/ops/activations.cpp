@@ -101,7 +101,7 @@ Rows rows() {
                          .curvature = log_sigmoid_curvature,
                          .promotion = Self,
                          .backward = "log_sigmoid_input_backward",
-                         .contiguous_on_cpu = true}),
+                         .contiguous = Contiguous::OnCpu}),
       unary<Silu>({"silu", silu_curvature, Self, kInplace}),
       unary<Mish>({"mish", mish_curvature, Self, kInplace}),
       unary_rows({"gelu", gelu_curvature, Self, kInplace, approximate, approximate}, gelu,

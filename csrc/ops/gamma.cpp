@@ -86,7 +86,7 @@ Rows rows() {
                   .has_inplace = true,
                   .parameters = ", int p",
                   .backward_parameters = ", int p",
-                  .contiguous_on_cpu = true},
+                  .contiguous = Contiguous::Always},
                  launch_mvlgamma<Mvlgamma>, launch_mvlgamma<MvlgammaBackward>),
       multivariate({.name = "zeta", .overloads = special_overloads("self", "other")}, Zeta()),
   });

@@ -68,7 +68,7 @@ Rows unary_rows(const UnaryRow& row, Body value, Body backward) {
            .promotion = row.promotion,
            .derivative = first,
            .has_inplace = row.has_inplace,
-           .contiguous_on_cpu = row.contiguous_on_cpu},
+           .contiguous = row.contiguous},
           backward_row(c10::str(row.backward, "(Tensor grad_output, Tensor self",
                                 row.backward_parameters, ")"),
                        backward, second)};

@@ -38,7 +38,7 @@ struct UnaryRow {
   std::string input = "self";
   // ATen's sigmoid_backward and its like take other arguments than ours, which is then named apart.
   std::string backward = name + "_backward";
-  bool contiguous_on_cpu = false;
+  Contiguous contiguous = Contiguous::Never;
 };
 
 Rows unary_rows(const UnaryRow& row, Body value, Body backward);

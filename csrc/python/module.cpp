@@ -39,7 +39,8 @@ PYBIND11_MODULE(_C, m) {
     for (const Overload& overload : overloads()) {
       table.append(py::make_tuple(overload.unqualified_name(), overload.schema.overload_name(),
                                   overload.form, overload.row->promotion,
-                                  overload.row->contiguous_on_cpu));
+                                  overload.row->is_contiguous_on(at::kCPU),
+                                  overload.row->is_contiguous_on(at::kCUDA)));
     }
     return table;
   });

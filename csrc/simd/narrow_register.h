@@ -98,5 +98,16 @@ EXT_INLINE NarrowRegister<T> clamp(NarrowRegister<T> x, NarrowRegister<T> low,
 }
 
 }  // namespace native
+
+template <typename T>
+struct RegisterOf {
+  using type = at::vec::Vectorized<T>;
+};
+
+template <Narrow T>
+struct RegisterOf<T> {
+  using type = native::NarrowRegister<T>;
+};
+
 }  // namespace CPU_CAPABILITY
 }  // namespace ext::simd

@@ -2,8 +2,12 @@
 // hides the latency of a polynomial, and they share each branch between regions.
 #pragma once
 
+#ifdef __CUDACC__
+#include "simd/thread_register.h"
+#else
 #include "simd/narrow_register.h"
 #include "simd/register.h"
+#endif
 
 namespace ext::simd {
 inline namespace CPU_CAPABILITY {
@@ -13,29 +17,20 @@ struct Pack {
   R r0, r1, r2, r3;
 
   Pack() = default;
-  Pack(R r0, R r1, R r2, R r3) : r0(r0), r1(r1), r2(r2), r3(r3) {}
+  EXT_INLINE Pack(R r0, R r1, R r2, R r3) : r0(r0), r1(r1), r2(r2), r3(r3) {}
 
   // Register by register: GCC makes a trivial copy of this size through memory, in small pieces.
-  Pack(const Pack& other) : Pack(other.r0, other.r1, other.r2, other.r3) {}
-  Pack& operator=(const Pack& other) {
+  EXT_INLINE Pack(const Pack& other) : Pack(other.r0, other.r1, other.r2, other.r3) {}
+  EXT_INLINE Pack& operator=(const Pack& other) {
     r0 = other.r0, r1 = other.r1, r2 = other.r2, r3 = other.r3;
     return *this;
   }
 
   template <Number T>
-  explicit Pack(T value) : r0(static_cast<element_t<R>>(value)), r1(r0), r2(r0), r3(r0) {}
+  EXT_INLINE explicit Pack(T value)
+      : r0(static_cast<element_t<R>>(value)), r1(r0), r2(r0), r3(r0) {}
 
   static constexpr int size() { return 4 * R::size(); }
-};
-
-template <typename T>
-struct RegisterOf {
-  using type = at::vec::Vectorized<T>;
-};
-
-template <Narrow T>
-struct RegisterOf<T> {
-  using type = native::NarrowRegister<T>;
 };
 
 template <typename T>

@@ -21,11 +21,14 @@
 #define EXT_INLINE inline
 #endif
 
-// A long function that several kernels share.
+// A long function that several kernels share, and one that is long only in vectors. On a GPU, what
+// a call takes by reference goes to a stack, which is reserved for every thread that could run.
 #if defined(__CUDACC__)
 #define EXT_OUTLINE C10_HOST_DEVICE __noinline__
+#define EXT_OUTLINE_ON_CPU EXT_INLINE
 #else
 #define EXT_OUTLINE __attribute__((noinline, flatten))
+#define EXT_OUTLINE_ON_CPU EXT_OUTLINE
 #endif
 
 // Before a loop whose body is too long to be worth unrolling.

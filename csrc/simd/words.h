@@ -17,19 +17,31 @@ EXT_INLINE V round_product(V a, V b) {
   return fma(a, b, rounding_bias<V>()) - rounding_bias<V>();
 }
 
+// Added to an integer k, it leaves the exponent field of 2^k in the low bits.
+template <typename V>
+EXT_INLINE V exponent_bias() {
+  return rounding_bias<V>(Limits<V>::max_exponent - 1);
+}
+
+template <typename V>
+EXT_INLINE V pow2_of_biased(V biased) {
+  return on_bits(biased, []<typename Integer>(Integer bits) {
+    return bits << Integer(Limits<V>::digits - 1);
+  });
+}
+
 // 2^k, for an integer k in the range of normal exponents.
 template <typename V>
 EXT_INLINE V pow2(V k) {
-  return on_bits(
-      k + rounding_bias<V>(Limits<V>::max_exponent - 1),
-      []<typename Integer>(Integer bits) { return bits << Integer(Limits<V>::digits - 1); });
+  return pow2_of_biased(k + exponent_bias<V>());
 }
 
 // x * 2^k, for an integer k within twice the range of normal exponents.
 template <typename V>
 EXT_INLINE V ldexp(V x, V k) {
-  const V half = round_product(k, V(0.5));
-  return x * pow2(half) * pow2(k - half);
+  const V half = fma(k, V(0.5), exponent_bias<V>());
+  const V rest = (k - half) + exponent_bias<V>() * V(2);
+  return x * pow2_of_biased(half) * pow2_of_biased(rest);
 }
 
 // x = 2^exponent * significand, with the significand in [3/4, 3/2).

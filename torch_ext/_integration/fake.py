@@ -36,6 +36,8 @@ def arange_shape(*args: Any) -> list[Any]:
     start, end, step = arange_bounds(args)
     torch._check(step != 0, lambda: "step must be nonzero")
     if all(isinstance(a, int | torch.SymInt) for a in args):
+        if abs(step) >= 2**56:  # Inductor would multiply this divisor by the width of a vector
+            start, end, step = int(start), int(end), int(step)
         length = (end - start + step - (1 if step > 0 else -1)) // step
     else:
         span = torch.sym_float(end) - torch.sym_float(start)
@@ -101,7 +103,7 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Tensor:
     shape = inputs[0].shape
     strides = compute_elementwise_output_strides(*inputs)
     if overload.form == Form.Functional:
-        if overload.contiguous_on_cpu and on_cpu:
+        if overload.contiguous_on_cpu if on_cpu else overload.contiguous_on_cuda:
             return torch.empty(shape, dtype=dtype, device="meta")
         return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 

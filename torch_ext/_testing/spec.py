@@ -33,7 +33,8 @@ class Uniform:
 
     def sample(self, shape: tuple[int, ...], dtype: torch.dtype, device: str) -> Tensor:
         low = self.low if dtype.is_signed else max(self.low, 0)
-        return torch.empty(shape, dtype=torch.float64).uniform_(low, self.high).to(device, dtype)
+        values = torch.empty(shape, dtype=torch.float64, device=device).uniform_(low, self.high)
+        return values.to(dtype)
 
 
 AROUND_ZERO = Uniform(-5, 5)
