@@ -19,6 +19,7 @@ from torch_ext._testing.timing import race
 @dataclass(frozen=True)
 class Result:
     case: str
+    form: str
     ours_us: float
     base_us: float
     """Of ATen, or else of what the case says."""
@@ -128,6 +129,7 @@ def measure(case: Case, device: str, rounds: int, peers: Sequence[str] = ()) -> 
     target = case.target if device == "cpu" else None
     return Result(
         case.label,
+        case.form,
         ours,
         base,
         copy,

@@ -79,7 +79,8 @@ def jax(case: Case, device: str) -> Timed:
         return None
     spec = case.spec
     arrays = [
-        jax.numpy.from_dlpack(t, copy=True) for t in spec.tensors((case.size,), case.dtype, device)
+        jax.numpy.from_dlpack(t, copy=t.is_cpu or None)
+        for t in spec.tensors((case.size,), case.dtype, device)
     ]
     compiled = {
         "gelu": lambda x: function(x, approximate=False),

@@ -44,13 +44,19 @@ def table(results: Sequence[Result]) -> str:
 
 
 def summary(results: Sequence[Result]) -> str:
-    over_base = geometric_mean(r.speedup for r in results)
-    over_best = geometric_mean(min([r.speedup, *r.peer_speedups.values()]) for r in results)
-    with_peers = any(r.peer_speedups for r in results)
-    return (
-        f"geometric mean: {over_base:.2f}x the base"
-        + f", {over_best:.2f}x the best peer" * with_peers
-    )
+    """A line for each form, since their bases differ."""
+
+    def line(form: str) -> str:
+        chosen = [r for r in results if r.form == form]
+        over_base = geometric_mean(r.speedup for r in chosen)
+        over_best = geometric_mean(min([r.speedup, *r.peer_speedups.values()]) for r in chosen)
+        with_peers = any(r.peer_speedups for r in chosen)
+        return (
+            f"geometric mean, {form}: {over_base:.2f}x the base"
+            + f", {over_best:.2f}x the best peer" * with_peers
+        )
+
+    return "\n".join(map(line, dict.fromkeys(r.form for r in results)))
 
 
 def write_json(path: Path, machine: Mapping[str, str], results: Sequence[Result]) -> None:
