@@ -61,6 +61,13 @@ def test_derivatives_do_not_cancel(name, device):
     assert_partials(SPEC_BY_NAME[name], tensors, beside_zero_crossings=False)
 
 
+@pytest.mark.parametrize("name", ["iv_ratio", "log_iv"])
+def test_derivatives_at_and_beside_whole_orders_below_zero(name, device):
+    """There K, which dwarfs I, is switched on: the differences need a far smaller step."""
+    points = itertools.product([-1, -2, -7, -17, -4.000000001], [0.3, 1.5, 9, 35])
+    assert_partials(SPEC_BY_NAME[name], doubles(list(points), device), step_bits=300)
+
+
 @every_spec
 def test_a_third_derivative_raises(spec):
     tensors = spec.tensors((2,), torch.float64)

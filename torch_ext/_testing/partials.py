@@ -14,7 +14,6 @@ from torch import Tensor
 from torch_ext._testing.spec import Spec
 
 Orders = tuple[int, ...]
-PRECISION_BITS = 220
 STEP_BITS = 50
 STENCILS = ([(0, 1.0)], [(1, 0.5), (-1, -0.5)], [(1, 1.0), (0, -2.0), (-1, 1.0)])
 
@@ -23,7 +22,9 @@ def orders_of(spec: Spec) -> Iterator[Orders]:
     return (o for o in itertools.product(range(3), repeat=spec.tensor_count) if 1 <= sum(o) <= 2)
 
 
-def exact_partials(spec: Spec, point: Sequence[float]) -> dict[Orders, tuple[float, float]]:
+def exact_partials(
+    spec: Spec, point: Sequence[float], step_bits: int = STEP_BITS
+) -> dict[Orders, tuple[float, float]]:
     """Each derivative, and the size of the terms that cancel where it crosses zero.
 
     That is a hundredth of the derivative of one order less, over the scale of the argument.
@@ -31,7 +32,7 @@ def exact_partials(spec: Spec, point: Sequence[float]) -> dict[Orders, tuple[flo
     function = spec.centered or spec.exact
     assert function is not None
     scales = [min(abs(x), 1 - x if 0.5 < x < 1 else math.inf) or 1 for x in point]
-    steps = [mp.ldexp(1, mp.mag(scale) - STEP_BITS) for scale in scales]
+    steps = [mp.ldexp(1, mp.mag(scale) - step_bits) for scale in scales]
 
     @cache
     def at(offsets: Orders) -> mpf:
@@ -47,7 +48,7 @@ def exact_partials(spec: Spec, point: Sequence[float]) -> dict[Orders, tuple[flo
         pairs = zip(lower, scales, strict=True)
         return max(abs(derivative(o)) / scale for o, scale in pairs if min(o) >= 0) / 100
 
-    with mp.workprec(PRECISION_BITS):
+    with mp.workprec(2 * step_bits + 120):
         return {o: (float(derivative(o)), float(floor(o))) for o in orders_of(spec)}
 
 
@@ -61,10 +62,15 @@ def by_autograd(spec: Spec, tensors: Sequence[Tensor], orders: Orders) -> Tensor
 
 
 def partial_errors(
-    spec: Spec, tensors: Sequence[Tensor], beside_zero_crossings: bool = True
+    spec: Spec,
+    tensors: Sequence[Tensor],
+    beside_zero_crossings: bool = True,
+    step_bits: int = STEP_BITS,
 ) -> dict[Orders, Tensor]:
     """Each derivative's error at each element, relative to itself or else to what cancels."""
-    exact = [exact_partials(spec, p) for p in zip(*(t.tolist() for t in tensors), strict=True)]
+    exact = [
+        exact_partials(spec, p, step_bits) for p in zip(*(t.tolist() for t in tensors), strict=True)
+    ]
     errors = {}
     for orders in orders_of(spec):
         wanted, floor = torch.tensor([e[orders] for e in exact], dtype=torch.float64).T
