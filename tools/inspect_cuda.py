@@ -19,7 +19,8 @@ from tabulate import tabulate
 FUNCTOR = re.compile(r"ext::ops::((?:(?!ext::cuda)[\w:<>, ])*?)<float>")
 NAMESPACE = re.compile(r"ext::(?:ops|math)::|_INTERNAL_\w+::")
 SYMBOL = r"_Z\w+"
-DEFINITION = re.compile(rf"\.(?:entry|func)[^;{{]*?({SYMBOL})\([^;{{]*\{{(.*?)^\}}", re.S | re.M)
+# The brace that ends a call has a space after it.
+DEFINITION = re.compile(rf"\.(?:entry|func)[^;{{]*?({SYMBOL})\([^;{{]*\{{(.*?)^\}}$", re.S | re.M)
 DOUBLE_ARITHMETIC = re.compile(r"\b(?:fma|mul|add|sub|div|sqrt)(?:\.rn)?\.f64")
 WIDE_LOAD = re.compile(r"ld\.global(?:\.nc)?\.(?:v4\.[fub]32|v2\.[fub]64)")
 
