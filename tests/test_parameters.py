@@ -48,7 +48,7 @@ FAR_SMALLER_THAN_THEIR_TERMS = {
     "iv_ratio": [
         *[(-70_000.3, x) for x in (0.5, 100, 46_000, 46_395, 47_000, 1e6)],
         *[(-2.999999984, x) for x in (1e-9, 0.327, 2)],
-        *[(v, 1e-7) for v in (-20.3, -2.3, -0.3, 0.3, 256)],
+        *[(v, 1e-7) for v in (-20.3, -2.3, -0.3, 0, 0.3, 256)],
         (0, 0.01),
     ],
 }
@@ -58,7 +58,7 @@ FAR_SMALLER_THAN_THEIR_TERMS = {
 def test_derivatives_do_not_cancel(name, device):
     """None of these points is beside a zero crossing, so the errors are plainly relative."""
     tensors = doubles(FAR_SMALLER_THAN_THEIR_TERMS[name], device)
-    assert_partials(SPEC_BY_NAME[name], tensors, beside_zero_crossings=False)
+    assert_partials(SPEC_BY_NAME[name], tensors, beside_zero_crossings=False, step_bits=100)
 
 
 @pytest.mark.parametrize("name", ["iv_ratio", "log_iv"])
