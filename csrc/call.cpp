@@ -60,9 +60,9 @@ std::string python_name(ScalarType dtype) {
 Call::Call(const Overload& overload, Arguments stack) : overload(overload), arguments(stack) {
   const auto& declared = overload.schema.arguments();
   for (size_t i = 0; i < stack.size(); ++i) {  // torch.ops lets None pass for a tensor
-    TORCH_CHECK(!stack[i].isTensor() || stack[i].toTensor().defined() ||
-                    declared[i].type()->kind() == c10::TypeKind::OptionalType,
-                name(), ": ", declared[i].name(), " must be a tensor, not None");
+    EXT_CHECK(!stack[i].isTensor() || stack[i].toTensor().defined() ||
+                  declared[i].type()->kind() == c10::TypeKind::OptionalType,
+              name(), ": ", declared[i].name(), " must be a tensor, not None");
   }
   if (overload.form == Form::Inplace) {
     destination = stack[overload.self_position].toTensor();
@@ -90,8 +90,8 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
   }
 
   for (size_t i = 0; i < arguments.size(); ++i) {
-    TORCH_CHECK(c10::isComplexType(dtype) || !is_complex(arguments[i]), name(), ": ",
-                declared[i].name(), " is complex, and can't be safely cast to ", dtype);
+    EXT_CHECK(c10::isComplexType(dtype) || !is_complex(arguments[i]), name(), ": ",
+              declared[i].name(), " is complex, and can't be safely cast to ", dtype);
   }
 }
 
@@ -135,8 +135,7 @@ void Call::check_supported(c10::ArrayRef<ScalarType> dtypes) const {
         " (torch_ext was built without CUDA: with a CUDA build of torch installed and nvcc on "
         "PATH, rebuild it by running `FORCE_CUDA=1 pip install .` in its source folder)"));
   }
-  TORCH_CHECK_NOT_IMPLEMENTED(problems.empty(), name(), " does not support ",
-                              c10::Join(" or ", problems));
+  EXT_CHECK_SUPPORTED(problems.empty(), name(), " does not support ", c10::Join(" or ", problems));
 }
 
 }  // namespace ext

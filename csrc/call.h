@@ -5,6 +5,7 @@
 
 #include "dispatch_stub.h"
 #include "operator.h"
+#include "refusal.h"
 
 namespace ext {
 
@@ -21,6 +22,8 @@ struct Call {
   // Where the kernel runs, and the dtype of its operands.
   at::Device device = at::kCPU;
   ScalarType dtype = ScalarType::Undefined;
+  // The body makes its checks, but no kernel runs, and the result is undefined.
+  bool is_dry_run = false;
 
   const std::string& name() const { return overload.schema.name(); }
 
@@ -35,16 +38,24 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
 Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub& stub,
                      const void* functor);
 
+Tensor run_on_tensors(at::TensorList inputs, const DispatchStub& stub, const void* functor);
+
+// Applies the functor to tensors of its dtype, as a step within a body.
+template <typename Functor>
+Tensor evaluate(const Functor& functor, at::TensorList inputs) {
+  return run_on_tensors(inputs, stub_of<Functor>, &functor);
+}
+
 // Applies the functor to the call's inputs.
 template <typename Functor>
 Tensor run(const Call& call, const Functor& functor) {
-  return run_pointwise(call, stub_of<Functor>, &functor);
+  return call.is_dry_run ? Tensor() : run_pointwise(call, stub_of<Functor>, &functor);
 }
 
 // Fills a tensor with the functor's value at each index, counted in logical order.
 template <Generates Functor>
 Tensor run(const Call& call, at::IntArrayRef shape, const Functor& functor) {
-  return run_generator(call, shape, stub_of<Functor>, &functor);
+  return call.is_dry_run ? Tensor() : run_generator(call, shape, stub_of<Functor>, &functor);
 }
 
 // Returns body.operator()<T>() for the call's dtype, which one of the functors must accept.

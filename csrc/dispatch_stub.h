@@ -19,6 +19,9 @@ namespace ext {
 
 constexpr bool kWithCuda = EXT_WITH_CUDA;
 
+// The most tensors that a kernel reads.
+constexpr int kMaxInputs = 4;
+
 struct CpuKernel {
   // Computes `count` contiguous elements, a multiple of `width`. data[0] is the output and the
   // inputs follow. `first` is the index of the first element, which only a factory reads.

@@ -31,7 +31,7 @@ class BoxedKernel final : public c10::OperatorKernel {
 
 void compute(const Invocation& call) {
   call.overload.reorder(call.begin());
-  call.finish(call.overload.row->body(Call(call.overload, Arguments(call.begin(), call.end()))));
+  call.finish(call.overload.row->body(Call(call.overload, call.arguments())));
 }
 
 // A factory may have no tensor to dispatch on. `compute` serves every device but meta.
@@ -65,6 +65,9 @@ TORCH_LIBRARY(ext, m) {
     std::vector tags{at::Tag::pt2_compliant_tag};
     if (!overload.row->is_factory()) {
       tags.push_back(at::Tag::pointwise);
+    }
+    if (overload.row->reads_values) {
+      tags.push_back(at::Tag::cudagraph_unsafe);
     }
     m.def(c10::FunctionSchema(overload.schema), std::as_const(tags));
 

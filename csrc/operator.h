@@ -46,7 +46,7 @@ struct Partial {
   const Tensor& vector;
   Arguments arguments;
   size_t argument;
-  // Whether arguments[0] holds the result of an in-place call; see Operator::result_suffices.
+  // Whether arguments[0] holds the result, which is all that the node saved.
   bool self_is_result;
 };
 
@@ -69,6 +69,8 @@ struct Operator {
   std::string out_overload = "out";
   std::string out_argument = "out";
   Contiguous contiguous = Contiguous::Never;
+  // Whether the body may read an input's values on the host, which no CUDA graph can capture.
+  bool reads_values = false;
 
   bool is_contiguous_on(c10::Device device) const {
     return contiguous == Contiguous::Always || (contiguous == Contiguous::OnCpu && device.is_cpu());

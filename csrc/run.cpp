@@ -50,9 +50,9 @@ void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIterato
 
 void check_devices(const Call& call) {
   const auto check = [&](const Tensor& tensor) {
-    TORCH_CHECK(!tensor.defined() || tensor.device() == call.device, call.name(),
-                ": Expected all tensors to be on the same device, but found at least two devices, ",
-                call.device, " and ", tensor.device(), "!");
+    EXT_CHECK(!tensor.defined() || tensor.device() == call.device, call.name(),
+              ": Expected all tensors to be on the same device, but found at least two devices, ",
+              call.device, " and ", tensor.device(), "!");
   };
   check(call.destination);
   for (const Tensor& input : call.inputs) {
@@ -133,10 +133,10 @@ void run_once_per_element(Call call, at::IntArrayRef dimensions, const Tensor& o
 }  // namespace
 
 void check_destination_dtype(const Overload& overload, ScalarType result, ScalarType destination) {
-  TORCH_CHECK(overload.row->casts() ? c10::canCast(result, destination) : result == destination,
-              overload.schema.name(), ": result type ", result,
-              " can't be cast to the desired output type ", destination, " of ",
-              overload.form == Form::Out ? overload.row->out_argument : "self");
+  EXT_CHECK(overload.row->casts() ? c10::canCast(result, destination) : result == destination,
+            overload.schema.name(), ": result type ", result,
+            " can't be cast to the desired output type ", destination, " of ",
+            overload.form == Form::Out ? overload.row->out_argument : "self");
 }
 
 Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* functor) {
@@ -163,11 +163,24 @@ Tensor run_pointwise(const Call& call, const DispatchStub& stub, const void* fun
   return output;
 }
 
+Tensor run_on_tensors(at::TensorList inputs, const DispatchStub& stub, const void* functor) {
+  const Tensor& leading = *std::ranges::min_element(inputs, {}, &Tensor::is_cpu);
+  at::TensorIteratorConfig config;
+  config.add_owned_output(Tensor()).check_all_same_device(false);
+  config.declare_static_device(leading.device());
+  for (const Tensor& input : inputs) {
+    config.add_const_input(input);
+  }
+  at::TensorIterator iter = config.build();
+  run_kernel(stub, functor, iter);
+  return iter.output();
+}
+
 Tensor computed_in(ScalarType wide, const Call& call, c10::function_ref<Tensor(const Call&)> body) {
-  if (call.dtype == wide) {
+  call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
+  if (call.dtype == wide || call.is_dry_run) {
     return body(call);
   }
-  call.check_supported({at::kFloat, at::kDouble, at::kHalf, at::kBFloat16});
   Call widened = call;
   widened.dtype = wide;
   if (call.destination.defined()) {

@@ -69,3 +69,4 @@ OVERLOADS = [
     Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), *traits)
     for name, overload, *traits in _C.overloads()
 ]
+OVERLOAD_OF = {overload.op: overload for overload in OVERLOADS}

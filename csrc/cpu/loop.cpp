@@ -1,11 +1,13 @@
 #include "cpu/loop.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/TensorIterator.h>
+#include <ATen/ceil_div.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+
+#include "cpu/threads.h"
 
 namespace ext::cpu {
 namespace {
@@ -126,10 +128,10 @@ void share_out(int64_t count, int64_t grain, bool scattered, Work work) {
     work(0, count);
     return;
   }
-  at::parallel_for(0, at::divup(count, kShareMultiple), grain / kShareMultiple,
-                   [&](int64_t begin, int64_t end) {
-                     work(begin * kShareMultiple, std::min(end * kShareMultiple, count));
-                   });
+  parallel_for(at::ceil_div(count, kShareMultiple), grain / kShareMultiple,
+               [&](int64_t begin, int64_t end) {
+                 work(begin * kShareMultiple, std::min(end * kShareMultiple, count));
+               });
 }
 
 }  // namespace

@@ -7,8 +7,7 @@
 
 namespace ext::cpu {
 
-// The output and up to four inputs.
-constexpr int kMaxOperands = 5;
+constexpr int kMaxOperands = 1 + kMaxInputs;
 
 // Every operand already has the kernel's dtype.
 void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorBase& iter);

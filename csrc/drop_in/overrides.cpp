@@ -1,15 +1,17 @@
+// Each kernel goes on the very key where ATen has its own. No key gains one, so whatever asks the
+// dispatcher what an operator is, as export does, gets the same answer. A library that overrides
+// the operator later comes before us, and one that did so earlier is left alone.
 #include "drop_in/overrides.h"
 
 #include <c10/util/flat_hash_map.h>
 #include <torch/csrc/autograd/variable.h>
 #include <torch/library.h>
 
-#include <atomic>
 #include <deque>
+#include <set>
 
-#include "call.h"
-#include "drop_in/routes.h"
-#include "keys/keys.h"
+#include "drop_in/eligibility.h"
+#include "drop_in/nodes.h"
 
 namespace ext::drop_in {
 namespace {
@@ -17,169 +19,191 @@ namespace {
 using c10::DispatchKey;
 using keys::Invocation;
 
-// One route on one device.
+// The places where ATen may have a kernel for an operator. A composite serves both devices.
+enum Layer { kCpu, kCuda, kComposite, kAutograd, kLayers };
+
 struct Override {
   const Route& route;
-  c10::SafeKernelFunction aten_backend;
-  c10::SafeKernelFunction aten_autograd;
-  std::atomic<bool> on = false;
-  std::atomic<int64_t> count = 0;
+  const AtenNode* node = aten_node_of(route);
+  // ATen's kernels, where ours have replaced them.
+  std::array<std::optional<c10::SafeKernelFunction>, kLayers> replaced;
 };
 
-// Ours raises before it writes anything, so ATen can then give its own result or its own error.
-template <typename Attempt>
-bool rerouted(Override& target, const Invocation& call, c10::DeviceType device, Attempt attempt) {
-  const Arguments arguments(call.begin(), call.end());
-  if (!accepts(target.route, arguments, device)) {
+struct Registry {
+  std::deque<Override> overrides;
+  ska::flat_hash_map<c10::OperatorHandle, const Override*> by_handle;
+  std::deque<std::atomic<int64_t>> counts;
+  torch::Library library{torch::Library::IMPL, "aten", std::nullopt, __FILE__, __LINE__};
+
+  Registry() : counts(operator_names().size()) {
+    for (const Route& route : routes()) {
+      if (!route.is_forwarded) {
+        by_handle[route.aten] = &overrides.emplace_back(route);
+      }
+    }
+  }
+};
+
+Registry& registry() {
+  static Registry& registry = *new Registry;  // outlives any call at exit
+  return registry;
+}
+
+// Each of the following returns whether it has made the call. If not, ATen's kernel does.
+
+bool compute(const Override& target, const Invocation& call) {
+  const Arguments arguments = call.arguments();
+  Tensor result = compute_unless_refused(target.route, arguments);
+  if (!result.defined()) {
     return false;
   }
-  try {
-    call.finish(attempt(arguments));
-  } catch (const c10::Error&) {
-    return false;
-  }
-  target.count.fetch_add(1, std::memory_order_relaxed);
+  registry().counts[operator_of(target.route, arguments)].fetch_add(1, std::memory_order_relaxed);
+  call.finish(std::move(result));
   return true;
 }
 
-// Our kernel alone.
-bool computed(Override& target, const Invocation& call, c10::DeviceType device) {
-  return rerouted(target, call, device, [&](Arguments arguments) {
-    c10::SmallVector<c10::IValue, 4> reordered;
-    if (call.overload.self_position != 0) {
-      reordered.assign(arguments.begin(), arguments.end());
-      call.overload.reorder(reordered.data());
-      arguments = reordered;
-    }
-    return call.overload.row->body(Call(call.overload, arguments));
-  });
+// Whether our derivative can stand in for ATen's.
+bool can_differentiate(const Override& target, const Invocation& call) {
+  const auto has_foreign_tangent = [&](const c10::IValue& argument) {
+    const bool atens_is_due = target.node && !target.node->is_incomplete;
+    return keys::has_tangent(argument) && atens_is_due &&
+           (is_observed() || !is_ordinary(argument.toTensor()._fw_grad(keys::kLevel)));
+  };
+  // Each derivative of polygamma raises its order by one, and must stay within our limit.
+  const auto is_high_order = [](const c10::IValue& n) { return n.isInt() && n.toInt() > 900; };
+  return std::ranges::none_of(call, has_foreign_tangent) &&
+         !(is_polygamma(target.route) && std::ranges::any_of(call, is_high_order)) &&
+         passes_dry_run(target.route, call.arguments());
 }
 
-// Our operator, with its autograd.
-bool dispatched(Override& target, const Invocation& call, c10::DeviceType device) {
-  return rerouted(target, call, device, [&](Arguments arguments) {
-    torch::jit::Stack stack = arguments.vec();
-    target.route.ours.callBoxed(stack);
-    return std::move(stack.back()).toTensor();
-  });
+bool autograd(const Override& target, const Invocation& call) {
+  if (!keys::is_differentiated(call)) {
+    keys::run_below_autograd(call);  // as ATen's kernel would, without unboxing the arguments
+  } else if (can_differentiate(target, call)) {
+    differentiate(target.route, target.node, call);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// ndtr and log_sigmoid, whose one kernel is reached at autograd's keys and at the back end's.
+bool implicit_composite(const Override& target, const Invocation& call) {
+  if (is_observed()) {
+    return false;
+  }
+  const bool is_above = call.keys.has_any(c10::autograd_dispatch_keyset);
+  if (is_above && keys::is_differentiated(call)) {
+    if (!target.route.differentiates || !can_differentiate(target, call)) {
+      return false;
+    }
+    (target.node ? differentiate_log_sigmoid : differentiate_ndtr)(call);
+    return true;
+  }
+  const DispatchKey next = (call.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
+  if (next == DispatchKey::CPU || next == DispatchKey::CUDA) {
+    const Tensor written = call.overload.form == Form::Out ? call.destination() : Tensor();
+    const bool computed = compute(target, call);
+    if (computed && written.defined()) {
+      torch::autograd::impl::bump_version(written);
+    }
+    return computed;
+  }
+  if (is_above) {  // beneath torch.func's wrappers, the call comes back here
+    keys::run_below_autograd(call);
+  }
+  return is_above;
+}
+
+// The dispatcher does not lock its table against running calls, so a kernel is never removed. For
+// the same reason the kernels have no state: a call that reads an entry as it is being replaced may
+// pair a function with the other kernel's functor, which then does no harm.
+template <Layer kLayer, bool (*kOurs)(const Override&, const Invocation&)>
+void kernel(const c10::OperatorHandle& handle, c10::DispatchKeySet keys, torch::jit::Stack* stack) {
+  const Override& target = *registry().by_handle.find(handle)->second;
+  const Invocation call{target.route.overload, handle, keys, *stack};
+  if (!is_selected(target.route, call.arguments()) || !kOurs(target, call)) {
+    target.replaced[kLayer]->callBoxed(handle, keys, stack);
+  }
+}
+
+// ATen registers its kernels from generated files.
+bool is_atens(const c10::SafeKernelFunction& kernel) {
+  const std::string& origin = kernel.debug();
+  return origin.find("/ATen/Register") != origin.npos ||
+         origin.find("/autograd/generated/VariableType") != origin.npos;
 }
 
 struct Silence final : c10::WarningHandler {
   void process(const c10::Warning&) override {}
 };
 
-// The dispatcher does not lock its table against running calls, so a kernel is never removed. For
-// the same reason the kernels have no state: a call that reads an entry as it is being replaced may
-// pair a function with the other kernel's functor, which then does no harm.
-template <c10::DeviceType kDevice, DispatchKey kBackend, DispatchKey kAutograd>
-class Overrides {
- public:
-  static void choose(std::string_view chosen, bool wanted) {
-    if (wanted && !instance_) {
-      instance_ = new Overrides;  // outlives any call at exit
-      instance_.load()->install();
-    }
-    for (size_t i = 0; instance_ && i < chosen.size(); ++i) {
-      instance_.load()->all_[i].on.store(wanted && chosen[i], std::memory_order_relaxed);
-    }
+// Puts ours on `key`, if the kernel that a call reaches at `runtime_key` is ATen's.
+template <Layer kLayer, auto kOurs>
+void replace(Override& target, DispatchKey key, DispatchKey runtime_key) {
+  const c10::OperatorHandle& aten = target.route.aten;
+  if (target.replaced[kLayer] || !aten.hasKernelForDispatchKey(key)) {
+    return;
   }
-
-  static void add_counts(std::vector<int64_t>& totals, bool reset) {
-    for (size_t i = 0; instance_ && i < totals.size(); ++i) {
-      auto& count = instance_.load()->all_[i].count;
-      totals[i] += reset ? count.exchange(0) : count.load();
-    }
-  }
-
- private:
-  Overrides() {
-    for (const Route& route : routes()) {
-      by_handle_[route.aten] =
-          &all_.emplace_back(route, route.aten.getComputedKernelForDispatchKey(kBackend),
-                             route.aten.getComputedKernelForDispatchKey(kAutograd));
-    }
-  }
-
-  void install() {
+  if (auto current = aten.getComputedKernelForDispatchKey(runtime_key); is_atens(current)) {
+    target.replaced[kLayer] = std::move(current);
     Silence silence;
     const c10::WarningUtils::WarningHandlerGuard guard(&silence);
-    for (const Route& route : routes()) {
-      const std::string name = c10::toString(route.aten.operator_name());
-      // Autograd first: a composite loses its own as soon as it has a back end's kernel.
-      if (!route.overload.row->is_factory()) {
-        library_.impl(
-            name.c_str(),
-            torch::dispatch(kAutograd, torch::CppFunction::makeFromBoxedFunction<autograd>()));
-      }
-      library_.impl(
-          name.c_str(),
-          torch::dispatch(kBackend, torch::CppFunction::makeFromBoxedFunction<backend>()));
+    registry().library.impl(
+        c10::toString(aten.operator_name()).c_str(),
+        torch::dispatch(key, torch::CppFunction::makeFromBoxedFunction<kernel<kLayer, kOurs>>()));
+  }
+}
+
+// Whether all that the operator needs is now in place.
+bool install(Override& target, bool with_cuda) {
+  using enum DispatchKey;
+  const c10::OperatorHandle& aten = target.route.aten;
+  if (!aten.hasKernelForDispatchKey(Autograd)) {
+    replace<kComposite, implicit_composite>(target, CompositeImplicitAutograd, AutogradCPU);
+    return target.replaced[kComposite].has_value();
+  }
+  const bool is_composite = aten.hasKernelForDispatchKey(CompositeExplicitAutograd);
+  if (is_composite) {
+    replace<kComposite, compute>(target, CompositeExplicitAutograd, CPU);
+  } else {
+    replace<kCpu, compute>(target, CPU, CPU);
+    if (with_cuda) {
+      replace<kCuda, compute>(target, CUDA, CUDA);
     }
   }
-
-  static Override& find(const c10::OperatorHandle& handle) {
-    return *instance_.load()->by_handle_.find(handle)->second;
+  if (target.route.differentiates) {
+    replace<kAutograd, autograd>(target, Autograd, AutogradCPU);
   }
-
-  static void backend(const c10::OperatorHandle& handle, c10::DispatchKeySet keys,
-                      torch::jit::Stack* stack) {
-    Override& target = find(handle);
-    const Invocation call{target.route.overload, handle, keys, *stack};
-    const auto ours = target.route.is_composite ? dispatched : computed;
-    if (!target.on || !ours(target, call, kDevice)) {
-      target.aten_backend.callBoxed(handle, keys, stack);
-    }
-  }
-
-  static void autograd(const c10::OperatorHandle& handle, c10::DispatchKeySet keys,
-                       torch::jit::Stack* stack) {
-    Override& target = find(handle);
-    if (!target.on || !above_backend(target, {target.route.overload, handle, keys, *stack})) {
-      target.aten_autograd.callBoxed(handle, keys, stack);
-    }
-  }
-
-  static bool above_backend(Override& target, const Invocation& call) {
-    if (keys::is_differentiated(call)) {
-      return target.route.differentiates && dispatched(target, call, kDevice);
-    }
-    if (target.route.is_composite) {
-      return dispatched(target, call, kDevice);
-    }
-    // With no key in between, skipping ATen's kernels above the back end repays the cost of ours.
-    const auto below = call.keys & c10::after_ADInplaceOrView_keyset;
-    const Tensor written = call.overload.form == Form::Functional ? Tensor() : call.destination();
-    if (below.highestPriorityTypeId() != kBackend || !computed(target, call, kDevice)) {
-      return false;
-    }
-    if (written.defined()) {
-      torch::autograd::impl::bump_version(written);
-    }
-    return true;
-  }
-
-  static inline std::atomic<Overrides*> instance_ = nullptr;
-  std::deque<Override> all_;
-  ska::flat_hash_map<c10::OperatorHandle, Override*> by_handle_;
-  torch::Library library_{torch::Library::IMPL, "aten", std::nullopt, __FILE__, __LINE__};
-};
-
-using OnCpu = Overrides<at::kCPU, DispatchKey::CPU, DispatchKey::AutogradCPU>;
-using OnCuda = Overrides<at::kCUDA, DispatchKey::CUDA, DispatchKey::AutogradCUDA>;
+  return target.replaced[is_composite ? kComposite : kCpu] &&
+         (is_composite || !with_cuda || target.replaced[kCuda]) &&
+         (!target.route.differentiates || target.replaced[kAutograd]);
+}
 
 }  // namespace
 
-void choose(std::string_view chosen, bool with_cuda) {
-  TORCH_INTERNAL_ASSERT(chosen.size() == routes().size());
-  const bool any = chosen.find_first_not_of('\0') != chosen.npos;
-  OnCpu::choose(chosen, any);
-  OnCuda::choose(chosen, any && with_cuda);
+void install_overrides(const Selection& selection) {
+  // Another library's override keeps ours out, so the next selection tries again.
+  static std::set<const Selection*> complete;
+  if (complete.contains(&selection)) {
+    return;
+  }
+  bool is_complete = true;
+  if (std::ranges::count(selection.operators, true) > 0) {
+    for (Override& target : registry().overrides) {
+      is_complete &= install(target, selection.cuda);
+    }
+  }
+  if (is_complete) {
+    complete.insert(&selection);
+  }
 }
 
 std::vector<int64_t> counts(bool reset) {
-  std::vector<int64_t> totals(routes().size());
-  OnCpu::add_counts(totals, reset);
-  OnCuda::add_counts(totals, reset);
+  std::vector<int64_t> totals;
+  for (auto& count : registry().counts) {
+    totals.push_back(reset ? count.exchange(0) : count.load());
+  }
   return totals;
 }
 

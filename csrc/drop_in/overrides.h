@@ -1,17 +1,17 @@
-// The drop-in mode: kernels on ATen's operators that run ours while a switch is on.
+// The kernels that the drop-in mode puts on ATen's operators.
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
+
+#include "drop_in/selection.h"
 
 namespace ext::drop_in {
 
-// Sets every switch. `chosen` has a byte per route, which is nonzero to reroute it. The kernels for
-// a device are registered the first time that it is asked for, and stay.
-void choose(std::string_view chosen, bool with_cuda);
+// Registers those that are not yet there, unless the selection is empty. They stay.
+void install_overrides(const Selection& selection);
 
-// For each route, the calls that ran our kernel.
+// For each of operator_names(), the calls that ran our kernel.
 std::vector<int64_t> counts(bool reset);
 
 }  // namespace ext::drop_in

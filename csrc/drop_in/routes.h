@@ -9,19 +9,26 @@ namespace ext::drop_in {
 
 struct Route {
   c10::OperatorHandle aten;
-  c10::OperatorHandle ours;
   const Overload& overload;
-  // What users call the operator: `elu` stands for `elu_` and `elu_backward` too.
-  std::string name;
+  // Its place in operator_names().
+  size_t operator_index;
   // Whether our derivative replaces ATen's.
   bool differentiates;
-  // A composite has no kernels of its own for autograd or the version counter.
-  bool is_composite;
+  // Whether ATen's kernel only calls another overload that has a route. It is then left in place,
+  // and this route serves the compiler alone.
+  bool is_forwarded;
 };
 
 const std::vector<Route>& routes();
 
-// Whether our kernel may stand in for ATen's on these arguments. It may still refuse them.
-bool accepts(const Route& route, Arguments arguments, c10::DeviceType device);
+// What users call the operators: `elu` stands for `elu_` and `elu_backward` too.
+const std::vector<std::string>& operator_names();
+
+inline bool is_polygamma(const Route& route) {
+  return route.overload.functional.name == "ext::polygamma";
+}
+
+// The operator that a call is switched and counted under. ATen's selu is a call of its elu.
+size_t operator_of(const Route& route, Arguments arguments);
 
 }  // namespace ext::drop_in

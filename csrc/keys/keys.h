@@ -17,6 +17,8 @@ struct Invocation {
   c10::IValue* begin() const { return end() - overload.schema.arguments().size(); }
   c10::IValue* end() const { return stack.data() + stack.size(); }
 
+  Arguments arguments() const { return Arguments(begin(), end()); }
+
   // `self` or `out`, in the forms that write.
   const Tensor& destination() const {
     return (overload.form == Form::Inplace ? begin() : end() - 1)->toTensor();
@@ -32,9 +34,6 @@ struct Invocation {
     stack.emplace_back(std::move(result));
   }
 };
-
-// Whether the call has a derivative to record or a tangent to carry.
-bool is_differentiated(const Invocation& call);
 
 void autocast_to_float32(const Invocation& call, c10::DeviceType device);
 void autograd(const Invocation& call);

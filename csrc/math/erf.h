@@ -96,7 +96,8 @@ EXT_INLINE V log_ndtr(V x) {
   const auto negative = x < V(0);
   const V logarithm = log_with_error(select(negative, scaled.value(), body),
                                      select(negative, V(0), (V(1) - body) - tail));
-  return select(negative, fma(x * V(-0.5), x, logarithm), select(isnan(x), x, logarithm));
+  const V above = copysign(logarithm, V(-1));  // which underflows to -0
+  return select(negative, fma(x * V(-0.5), x, logarithm), select(isnan(x), x, above));
 }
 
 // The density over ndtr. Below zero their exponentials cancel exactly.

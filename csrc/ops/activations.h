@@ -1,11 +1,12 @@
 #pragma once
 
-#include "math/erf.h"
 #include "math/logistic.h"
-#include "ops/function.h"
+#include "ops/elementary.h"
+#include "ops/error_function.h"
 
 namespace ext::ops::activations {
 
+using elementary::Exp;
 using math::Logistic;
 using math::tamed;
 
@@ -14,6 +15,24 @@ EXT_FUNCTION(Sigmoid, Light, math::sigmoid(x), Logistic<V>(x).slope_times(V(1)))
 EXT_FUNCTION(Tanh, Light, math::tanh(x), Logistic<V>(x + x).slope_times(V(4)));
 EXT_FUNCTION(LogSigmoid, Heavy, at_most(x, V(0)) - math::softplus_excess(x), math::sigmoid(-x));
 // clang-format on
+
+// 1 - 2 sigma(x), without the cancellation.
+template <typename X>
+EXT_INLINE X imbalance(X x) {
+  return value_of<Tanh>(x * X(-0.5));
+}
+
+EXT_CURVATURE(Sigmoid) {
+  return slope_of<Sigmoid>(x) * imbalance(x);
+}
+
+EXT_CURVATURE(Tanh) {
+  return X(-2) * value_of<Tanh>(x) * slope_of<Tanh>(x);
+}
+
+EXT_CURVATURE(LogSigmoid) {
+  return -slope_of<Sigmoid>(x);
+}
 
 // x as the factor of a weight that tends to 0 on the left and to 1 on the right.
 template <typename V>
@@ -34,6 +53,15 @@ struct Silu {
   static EXT_INLINE V slope(V x) {
     const Logistic<V> sigma(x);
     return sigma.times(fma(tamed(x), sigma.complement(), V(1)));
+  }
+
+  // With d = e^-|x|, sigma' = d / (1 + d)^2, and 1 - 2 sigma is (1 - d) / (1 + d) in size.
+  template <typename X>
+  static EXT_INLINE X curvature(X x) {
+    const X size = finite(abs(x));
+    const X d = value_of<Exp>(-size);
+    const X r = X(1) / (X(1) + d);
+    return d * r * r * fma(size * (d - X(1)), r, X(2));
   }
 };
 
@@ -68,6 +96,20 @@ struct Mish {
     const V rise = V(4) * (d + V(1)) * select(x < V(0), V(1), d * d) / (denominator * denominator);
     return sigma.weighted(fma(tamed(x), rise, V(1) - deficit), [](V product) { return product; });
   }
+
+  // The tanh is 1 - 2 r, with r = 1 / (w^2 + 1) and w = 1 + e^x. Its slope is 4 w e^x r^2.
+  template <typename X>
+  static EXT_INLINE X curvature(X x) {
+    x = finite(x);
+    const X d = value_of<Exp>(-abs(x));
+    // e^x as a quotient, neither part of which overflows.
+    const X above = select(x < X(0), d, X(1));
+    const X below = select(x < X(0), X(1), d);
+    const X w = X(1) + d;
+    const X r = X(1) / fma(w, w, below * below);
+    const X bend = fma(X(-4) * above, w * w * r, w + above);
+    return X(4) * d * below * r * r * fma(x, bend, w + w);
+  }
 };
 
 // x ndtr(x)
@@ -87,6 +129,12 @@ struct Gelu {
     const V scaled = fma(a, V(-math::kOneOverSqrt2Pi), math::mills_parts(a, V(1)).value());
     const V tail = math::exp_of_square(a, -0.5).times(scaled);
     return select(x < V(0), tail, V(1) - tail);
+  }
+
+  template <typename X>
+  static EXT_INLINE X curvature(X x) {
+    x = finite(x);
+    return slope_of<error_function::Ndtr>(x) * fma(-x, x, X(2));
   }
 };
 
@@ -112,6 +160,16 @@ struct TanhGelu {
     x = tamed(x);
     const Logistic<V> sigma(cubic(x));
     return sigma.times(fma(x * fma(x * x, V(3 * kCubic), V(kLinear)), sigma.complement(), V(1)));
+  }
+
+  // It is even. With d = e^-t, sigma' = d / (1 + d)^2 and 1 - 2 sigma = (d - 1) / (1 + d).
+  template <typename X>
+  static EXT_INLINE X curvature(X x) {
+    x = at_most(abs(x), X(100));
+    const X d = value_of<Exp>(-cubic(x));
+    const X r = X(1) / (X(1) + d);
+    const X rate = fma(x * x, X(3 * kCubic), X(kLinear));
+    return d * r * r * fma(x, fma(rate * rate, (d - X(1)) * r, X(6 * kCubic) * x), rate + rate);
   }
 };
 
@@ -153,11 +211,24 @@ struct SoftplusBackward : Pointwise<T, Cost::Light> {
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
     const V t = x * V(beta);
-    return grad * select(t > V(threshold), V(1), math::sigmoid(t));
+    return chain(grad, select(t > V(threshold), V(1), math::sigmoid(t)));
   }
 };
 
-using Kernels = KernelLists<UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
-                            KernelList<Softplus, SoftplusBackward>>;
+struct SoftplusCurvature {
+  static constexpr Cost cost = Cost::Heavy;
+  double beta;
+  double threshold;
+
+  template <typename X>
+  EXT_INLINE X curvature(X x) const {
+    const X t = x * X(beta);
+    return select(t > X(threshold), X(0), X(beta) * slope_of<Sigmoid>(t));
+  }
+};
+
+using Kernels =
+    KernelLists<UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
+                KernelList<Softplus, SoftplusBackward>, SecondOrderKernels<SoftplusCurvature>>;
 
 }  // namespace ext::ops::activations

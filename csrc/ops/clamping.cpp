@@ -1,6 +1,7 @@
 #include "ops/clamping.h"
 
 #include <ATen/ops/scalar_tensor.h>
+#include <ATen/ops/zeros_like.h>
 
 #include "ops/rows.h"
 #include "ops/scalars.h"
@@ -12,7 +13,7 @@ using Bound = std::optional<Scalar>;
 using TensorBound = std::optional<Tensor>;
 
 void check_some_bound(const Call& call, bool has_bound) {
-  TORCH_CHECK(has_bound, call.name(), ": At least one of 'min' or 'max' must not be None");
+  EXT_CHECK(has_bound, call.name(), ": At least one of 'min' or 'max' must not be None");
 }
 
 // The integers that each operand may hold. An operand beyond the dtype can be saturated without
@@ -43,9 +44,8 @@ void check_result_fits(const Call& call, Span x, std::optional<Span> low,
     x = {std::min(x.least, high->least), std::min(x.most, high->most)};
     culprit = high->least < Limits<T>::lowest() ? "max" : culprit;
   }
-  TORCH_CHECK(fits<T>(x.least) && fits<T>(x.most), call.name(), ": ", culprit,
-              " would be stored, but cannot be converted to type ", call.dtype,
-              " without overflow");
+  EXT_CHECK(fits<T>(x.least) && fits<T>(x.most), call.name(), ": ", culprit,
+            " would be stored, but cannot be converted to type ", call.dtype, " without overflow");
 }
 
 template <typename T>
@@ -71,7 +71,7 @@ Tensor clamp_scalars(const Call& call, const Tensor&, const Bound& min, const Bo
     const T low = min ? saturate<T>(*min) : no_lower_bound<T>();
     const T high = max ? saturate<T>(*max) : no_upper_bound<T>();
     const Tensor result = run(call, ClampScalar<T>(low, high));
-    return isnan(low) || isnan(high) ? result.fill_(NAN) : result;
+    return result.defined() && (isnan(low) || isnan(high)) ? result.fill_(NAN) : result;
   });
 }
 
@@ -102,15 +102,15 @@ void check_destination_holds(const Call& call) {
   Call aside = call;
   aside.destination.reset();
   const Tensor result = call.overload.row->body(aside);
-  TORCH_CHECK(result.to(narrow).eq(result).all().item<bool>(), call.name(),
-              ": the result cannot be converted to type ", narrow, " without overflow");
+  EXT_CHECK(result.to(narrow).eq(result).all().item<bool>(), call.name(),
+            ": the result cannot be converted to type ", narrow, " without overflow");
 }
 
 template <template <typename> class Functor>
 Tensor launch_with_tensors(const Call& call, bool has_min, bool has_max) {
   return dispatch<Functor>(call, [&]<typename T>() {
     if constexpr (Integer<T>) {
-      if (call.destination.defined()) {
+      if (call.destination.defined() && !call.is_dry_run) {
         check_destination_holds(call);
       }
       return run(saturate_wide_operands<T>(call, has_min, has_max), Functor<T>());
@@ -160,24 +160,37 @@ Tensor hardtanh_derivative(const Partial& p) {
   return call_operator({"ext::hardtanh_backward", ""}, {p.vector, a[0], a[1], a[2]});
 }
 
-template <bool kStrict>
 Tensor scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bound& min,
                         const Bound& max) {
   check_some_bound(call, min || max);
   return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
     const auto rounded = [](const Bound& b) {
-      return b ? std::optional(saturate<T>(*b)) : std::nullopt;
+      return b ? std::optional<Wide<T>>(saturate<T>(*b)) : std::nullopt;
     };
-    return run(call, ClampScalarBackward<T>(rounded(min), rounded(max), kStrict));
+    return run(call, ClampScalarBackward<T>(rounded(min), rounded(max), kClampSplitsTies));
   });
+}
+
+// As in ATen, the bounds are not rounded to a 16-bit dtype.
+Tensor hardtanh_backward(const Call& call, const Tensor&, const Tensor&, const Scalar& min,
+                         const Scalar& max) {
+  return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
+    using W = Wide<T>;
+    return run(call, ClampScalarBackward<T>(saturate<W>(min), saturate<W>(max), /*strict=*/true));
+  });
+}
+
+// As in ATen, the second derivative is a tensor of zeros, so that it can be asked for.
+Tensor hardtanh_backward_derivative(const Partial& p) {
+  return p.argument == 0 ? with_gradient({"ext::hardtanh_backward", ""}, p)
+                         : at::zeros_like(p.vector);
 }
 
 Tensor clamp_tensors_backward(const Call& call, const Tensor&, const Tensor&,
                               const c10::IValue& min, const c10::IValue& max, int64_t argument) {
   check_some_bound(call, is_tensor(min) || is_tensor(max));
-  TORCH_CHECK(0 <= argument && argument <= 2 && is_tensor(call.arguments[1 + argument]),
-              call.name(),
-              ": argument must be 0 for self, or 1 or 2 for a min or max that is given");
+  EXT_CHECK(0 <= argument && argument <= 2 && is_tensor(call.arguments[1 + argument]), call.name(),
+            ": argument must be 0 for self, or 1 or 2 for a min or max that is given");
   const auto operand = static_cast<Operand>(argument);
   if (is_tensor(min) && is_tensor(max)) {
     return launch<ClampBackward>(call, operand);
@@ -217,6 +230,7 @@ Operator with_tensors(std::string schema, Body body, Derivative derivative) {
   Operator row = with_scalars(std::move(schema), body, derivative);
   row.promotion = Promotion::Common;
   row.out_overload = "Tensor_out";
+  row.reads_values = true;  // of integers that could overflow
   return row;
 }
 
@@ -237,8 +251,7 @@ std::vector<Operator> rows() {
       with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor, lower),
       with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor, upper),
       backward_row("clamp_backward(Tensor grad_output, Tensor self, Scalar? min, Scalar? max)",
-                   typed<scalars_backward<kClampSplitsTies>>,
-                   linear_in_gradient({"ext::clamp_backward", ""})),
+                   typed<scalars_backward>, linear_in_gradient({"ext::clamp_backward", ""})),
       backward_row(
           "clamp_backward.Tensor(Tensor grad_output, Tensor self, Tensor? min, Tensor? max, "
           "int argument)",
@@ -251,7 +264,7 @@ std::vector<Operator> rows() {
        .has_inplace = true},
       backward_row(
           "hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
-          typed<scalars_backward<true>>, linear_in_gradient({"ext::hardtanh_backward", ""})),
+          typed<hardtanh_backward>, hardtanh_backward_derivative),
   };
 }
 

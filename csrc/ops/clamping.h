@@ -79,7 +79,7 @@ struct ClampScalarBackward : Pointwise<T, Cost::Copy> {
   bool has_high;
   bool strict;  // no gradient on a bound
 
-  ClampScalarBackward(std::optional<T> low, std::optional<T> high, bool strict)
+  ClampScalarBackward(std::optional<Wide<T>> low, std::optional<Wide<T>> high, bool strict)
       : low(low.value_or(0)),
         high(high.value_or(0)),
         has_low(low),

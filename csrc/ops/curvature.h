@@ -1,30 +1,60 @@
-// The words that second derivatives are written in. All are made of operator calls.
+// The words that a second derivative, or curvature, is written in. Its argument, of type X, is a
+// lane of doubles in the fused kernel. For the higher orders it is a Taylor series (taylor.h).
 #pragma once
 
-#include <ATen/TensorOperators.h>
-#include <c10/util/FunctionRef.h>
-
-#include "operator.h"
+#include "ops/function.h"
 
 namespace ext::ops {
 
-// ext::name(x), and its derivative ext::name_backward(1, x).
-Tensor value_of(const std::string& name, const Tensor& x);
-Tensor slope_of(const std::string& name, const Tensor& x);
+template <typename Function, typename V>
+EXT_OUTLINE V value_of(V x) {
+  return Function::value(x);
+}
+
+template <typename Function, typename V>
+EXT_OUTLINE V slope_of(V x) {
+  return Function::slope(x);
+}
+
+// How many derivatives a number carries.
+template <typename V>
+EXT_INLINE int order_of(const V&) {
+  return 0;
+}
 
 // x without its infinities, for a factor whose product with an exponential tail must be 0.
-Tensor finite(const Tensor& x);
+template <typename X>
+EXT_INLINE X finite(X x) {
+  return clamp(x, X(-1e100), X(1e100));
+}
 
-// c0 + c1 x + c2 x^2 + ...
-Tensor series(const Tensor& x, c10::ArrayRef<double> coefficients);
+template <typename X>
+EXT_INLINE X square(X x) {
+  return x * x;
+}
 
-// where(condition, if_true(x), if_false(x)). Each side sees a harmless stand-in where it is not
-// taken, so that it cannot put a NaN into the next derivative.
-using Formula = c10::function_ref<Tensor(const Tensor&)>;
-Tensor piecewise(const Tensor& x, const Tensor& condition, double true_sample, Formula if_true,
-                 double false_sample, Formula if_false);
+// 1 + r(1) x + r(1) r(2) x^2 + ..., with one term more for each derivative that x carries.
+template <typename X, typename Ratio>
+EXT_INLINE X series(X x, int terms, Ratio r) {
+  X sum(1);
+  for (int k = terms - 1 + order_of(x); k > 0; --k) {
+    sum = fma(sum, x * X(r(k)), X(1));
+  }
+  return sum;
+}
 
-// The curvature of ext::name(x) = sin(rate x) / (rate x).
-Tensor sine_ratio_curvature(const std::string& name, const Tensor& x, double rate);
+// Of f(x) = sin(rate x) / (rate x). Its differential equation cancels as 1 / x^2.
+template <typename Function, typename X>
+EXT_INLINE X sine_ratio_curvature(X x, double rate) {
+  const X rate_squared(rate * rate);
+  return branch(
+      abs(x) < X(0.5 / rate),
+      [&] {
+        return rate_squared * X(-1.0 / 3) * series(rate_squared * x * x, 8, [](double k) {
+                 return -(2 * k + 1) / ((2 * k + 3) * 2 * k * (2 * k - 1));
+               });
+      },
+      [&] { return -rate_squared * value_of<Function>(x) - X(2) * slope_of<Function>(x) / x; });
+}
 
 }  // namespace ext::ops

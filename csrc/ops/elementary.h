@@ -3,7 +3,7 @@
 #include "math/lambert.h"
 #include "math/logistic.h"
 #include "math/sinc.h"
-#include "ops/function.h"
+#include "ops/curvature.h"
 
 namespace ext::ops::elementary {
 
@@ -30,25 +30,66 @@ EXT_FUNCTION(Log1mexp, Heavy, math::log1mexp(x), math::log1mexp_slope(x));
 EXT_FUNCTION(SoftplusInverse, Heavy, math::softplus_inverse(x), math::softplus_inverse_slope(x));
 // clang-format on
 
-template <Floating T>
-struct LambertW : Pointwise<T, Cost::Heavy> {
-  bool lower_branch;
+EXT_CURVATURE(Exp) {
+  return value_of<Exp>(x);
+}
 
-  explicit LambertW(bool lower_branch) : lower_branch(lower_branch) {}
+EXT_CURVATURE(Exp2) {
+  return slope_of<Exp2>(x) * X(std::numbers::ln2);
+}
+
+EXT_CURVATURE(Expm1) {
+  return value_of<Exp>(x);
+}
+
+EXT_CURVATURE(Log) {
+  return -square(slope_of<Log>(x));
+}
+
+EXT_CURVATURE(Log1p) {
+  return -square(slope_of<Log1p>(x));
+}
+
+EXT_CURVATURE(Sinc) {
+  return sine_ratio_curvature<Sinc>(x, std::numbers::pi);
+}
+
+EXT_CURVATURE(Entr) {
+  return -slope_of<Log>(x);
+}
+
+EXT_CURVATURE(Log1mexp) {
+  const X slope = slope_of<Log1mexp>(x);
+  return slope * (X(1) - slope);
+}
+
+EXT_CURVATURE(SoftplusInverse) {
+  return slope_of<SoftplusInverse>(x) * slope_of<Log1mexp>(-x);
+}
+
+template <int kBranch>
+struct LambertW {
+  static constexpr Cost cost = Cost::Heavy;
 
   template <typename V>
-  EXT_INLINE V operator()(V x) const {
-    return math::lambert(x, lower_branch).w;
+  static EXT_INLINE V value(V x) {
+    return math::lambert(x, kBranch == -1).w;
   }
-};
-
-template <Floating T>
-struct LambertWBackward : LambertW<T> {
-  using LambertW<T>::LambertW;
 
   template <typename V>
-  EXT_INLINE V operator()(V grad, V x) const {
-    return grad * math::lambert_slope(x, this->lower_branch);
+  static EXT_INLINE V slope(V x) {
+    return math::lambert_slope(x, kBranch == -1);
+  }
+
+  // -W'^2 (2 + W) / (1 + W). Beside the branch point 1 + W cancels, but it equals e^-W / W'.
+  template <typename X>
+  static EXT_INLINE X curvature(X x) {
+    const X w = finite(value_of<LambertW>(x));
+    const X slope = slope_of<LambertW>(x);
+    const X inverse = branch(
+        abs(w + X(1)) < X(0.5), [&] { return slope * value_of<Exp>(w); },
+        [&] { return X(1) / (w + X(1)); });
+    return -slope * (slope * ((w + X(2)) * inverse));
   }
 };
 
@@ -80,7 +121,20 @@ struct LogitBackward : Pointwise<T, Cost::Copy> {
   template <typename V>
   EXT_INLINE V operator()(V grad, V p) const {
     const V slope = log_slope(fma(-p, p, p));
-    return eps < 0 ? grad * slope : select(p < V(eps) || V(1) - p < V(eps), V(0), grad * slope);
+    const V product = chain(grad, slope);
+    return eps < 0 ? product : select(p < V(eps) || V(1) - p < V(eps), V(0), product);
+  }
+};
+
+struct LogitCurvature {
+  static constexpr Cost cost = Cost::Light;
+  double eps;
+
+  template <typename X>
+  EXT_INLINE X curvature(X p) const {
+    const X slope = slope_of<Log>(fma(-p, p, p));
+    const X inside = fma(X(2), p, X(-1)) * slope * slope;
+    return eps < 0 ? inside : select(p < X(eps) || X(1) - p < X(eps), X(0), inside);
   }
 };
 
@@ -137,9 +191,9 @@ struct XTimes {
   }
 };
 
-using Kernels =
-    KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp, SoftplusInverse>,
-                BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
-                KernelList<Logit, LogitBackward, LambertW, LambertWBackward>>;
+using Kernels = KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp,
+                                         SoftplusInverse, LambertW<0>, LambertW<-1>>,
+                            BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
+                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>>;
 
 }  // namespace ext::ops::elementary

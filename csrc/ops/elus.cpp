@@ -10,8 +10,8 @@ EluParameters elu_parameters(const Call& call, const Scalar& alpha, const Scalar
   const EluParameters p{alpha.toDouble(), scale.toDouble(), input_scale.toDouble()};
   const double largest = call.dtype == at::kDouble ? Limits<double>::max() : Limits<float>::max();
   for (const double used : {p.scale, p.input_scale, p.alpha * p.scale, p.slope_below_zero()}) {
-    TORCH_CHECK(!(abs(used) > largest), call.name(), ": alpha=", p.alpha, ", scale=", p.scale,
-                " and input_scale=", p.input_scale, " overflow ", call.dtype);
+    EXT_CHECK(!(abs(used) > largest), call.name(), ": alpha=", p.alpha, ", scale=", p.scale,
+              " and input_scale=", p.input_scale, " overflow ", call.dtype);
   }
   if (isnan(p.slope_below_zero())) {
     return {NAN, NAN, NAN};
@@ -32,9 +32,9 @@ Tensor elu_backward(const Call& call, const Tensor&, const Scalar& alpha, const 
   if (!is_result) {
     return launch<EluBackward>(call, p);
   }
-  TORCH_CHECK(!(p.alpha < 0 || p.scale < 0 || p.input_scale < 0), call.name(),
-              ": with a negative alpha, scale or input_scale, the result does not tell which side "
-              "of zero the input was on; pass the input, with is_result=False");
+  EXT_CHECK(!(p.alpha < 0 || p.scale < 0 || p.input_scale < 0), call.name(),
+            ": with a negative alpha, scale or input_scale, the result does not tell which side "
+            "of zero the input was on; pass the input, with is_result=False");
   return launch<EluBackwardFromResult>(call, p);
 }
 
@@ -50,8 +50,7 @@ Tensor elu_derivative(const Partial& p) {
 }
 
 Tensor celu(const Call& call, const Tensor& self, const Scalar& alpha) {
-  TORCH_CHECK(alpha.toDouble() != 0, call.name(),
-              ": ZeroDivisionError: alpha cannot be 0 for CELU");
+  EXT_CHECK(alpha.toDouble() != 0, call.name(), ": ZeroDivisionError: alpha cannot be 0 for CELU");
   return elu(call, self, alpha, 1, 1 / alpha.toDouble());
 }
 
@@ -60,10 +59,6 @@ Tensor celu_derivative(const Partial& p) {
   const c10::SymFloat divisor = alpha.isSymFloat() ? alpha.toSymFloat() : alpha.toDouble();
   return derivative_with(p, alpha, 1, c10::SymFloat(1) / divisor);
 }
-
-// The fixed point of Klambauer and others, 2017.
-constexpr double kSeluAlpha = 1.6732632423543772;
-constexpr double kSeluScale = 1.0507009873554805;
 
 Tensor selu(const Call& call, const Tensor& self) {
   return elu(call, self, kSeluAlpha, kSeluScale, 1);
@@ -80,16 +75,23 @@ bool elu_keeps_sign(Arguments arguments) {
   });
 }
 
-// Below zero, elu'' = input_scale * elu'. In terms of the result, elu' is linear with that slope.
-Tensor elu_backward_derivative(const Partial& p) {
-  const c10::OperatorName backward{"ext::elu_backward", ""};
-  if (p.argument == 0) {
-    return with_gradient(backward, p);
+// Below zero, each derivative is input_scale times the one before. In terms of the result, the
+// first is linear with that slope.
+Tensor elu_double_backward(const Call& call, const Tensor&, const Tensor&, const Tensor&, int64_t,
+                           const Scalar& alpha, const Scalar& scale, const Scalar& input_scale,
+                           bool is_result) {
+  const EluParameters p = elu_parameters(call, alpha, scale, input_scale);
+  const int order = derivative_order(call, Limits<int>::max());
+  if (is_result) {
+    return launch<EluDoubleBackward>(call, order == 2 ? p.input_scale : 0, 0);
   }
-  const Tensor product = p.vector.mul(p.arguments[0].toTensor());
-  const Tensor below_zero =
-      p.arguments[4].toBool() ? product : with_gradient(backward, {product, p.arguments, 0, false});
-  return below_zero.mul(p.arguments[3].toScalar()).masked_fill(p.arguments[5].toTensor().gt(0), 0);
+  return launch<EluDoubleBackward>(call, p.alpha * p.scale * std::pow(p.input_scale, order),
+                                   p.input_scale);
+}
+
+Tensor elu_backward_derivative(const Partial& p) {
+  return p.argument == 0 ? with_gradient({"ext::elu_backward", ""}, p)
+                         : double_backward("elu", p, 2, p.arguments.slice(1, 4));
 }
 
 Operator row(std::string schema, Body body, Derivative derivative) {
@@ -114,6 +116,8 @@ std::vector<Operator> rows() {
           "elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, "
           "bool is_result, Tensor self_or_result)",
           typed<elu_backward>, elu_backward_derivative),
+      double_backward_row("elu", ", Scalar alpha, Scalar scale, Scalar input_scale, bool is_result",
+                          typed<elu_double_backward>),
   };
 }
 

@@ -1,9 +1,13 @@
 #pragma once
 
 #include "math/exp.h"
-#include "ops/functor.h"
+#include "ops/function.h"
 
 namespace ext::ops::elus {
+
+// The fixed point of Klambauer and others, 2017.
+constexpr double kSeluAlpha = 1.6732632423543772;
+constexpr double kSeluScale = 1.0507009873554805;
 
 // scale * (x > 0 ? x : alpha * (e^(input_scale * x) - 1))
 struct EluParameters {
@@ -77,7 +81,7 @@ struct EluBackward : Pointwise<T, Cost::Light> {
     const auto below_zero = [&] {
       return math::exp_parts(x * V(input_scale)).times(V(slope_below_zero));
     };
-    return grad * unless(!(x > V(0)), below_zero, V(scale));
+    return chain(grad, unless(!(x > V(0)), below_zero, V(scale)));
   }
 };
 
@@ -93,10 +97,25 @@ struct EluBackwardFromResult : Pointwise<T, Cost::Copy> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V y) const {
-    return grad * select(y > V(0), V(scale), V(input_scale) * (y + V(factor)));
+    return chain(grad, select(y > V(0), V(scale), V(input_scale) * (y + V(factor))));
   }
 };
 
-using Kernels = KernelList<Elu, ScaledElu, EluBackward, EluBackwardFromResult>;
+// A later derivative: factor e^(rate x) up to zero, and 0 above.
+template <Floating T>
+struct EluDoubleBackward : Pointwise<T, Cost::Light> {
+  Wide<T> factor;
+  Wide<T> rate;
+
+  EluDoubleBackward(double factor, double rate) : factor(factor), rate(rate) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V grad_output, V x) const {
+    const V below_zero = rate == 0 ? V(factor) : math::exp_parts(x * V(rate)).times(V(factor));
+    return chain(gradient_product(grad, grad_output), select(x > V(0), V(0), below_zero));
+  }
+};
+
+using Kernels = KernelList<Elu, ScaledElu, EluBackward, EluBackwardFromResult, EluDoubleBackward>;
 
 }  // namespace ext::ops::elus

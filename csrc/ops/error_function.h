@@ -1,7 +1,7 @@
 #pragma once
 
 #include "math/erfinv.h"
-#include "ops/function.h"
+#include "ops/curvature.h"
 
 namespace ext::ops::error_function {
 
@@ -15,6 +15,78 @@ EXT_FUNCTION(LogNdtr, Heavy, math::log_ndtr(x), math::log_ndtr_slope(x));
 EXT_FUNCTION(Erfcinv, Heavy, math::erfcinv(x), math::erfcinv_slope(x));
 EXT_FUNCTION(NdtriExp, Heavy, math::ndtri_exp(x), math::ndtri_exp_slope(x));
 
-using Kernels = UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>;
+EXT_CURVATURE(Erf) {
+  return X(-2) * finite(x) * slope_of<Erf>(x);
+}
+
+EXT_CURVATURE(Erfc) {
+  return -Erf::curvature(x);
+}
+
+// The differential equation cancels as x^2 with each order, so the asymptotic series takes over as
+// soon as it is good to the last bit.
+EXT_CURVATURE(Erfcx) {
+  const auto asymptotic = [&] {
+    const X t = X(1) / x;
+    const auto ratio = [](double k) { return -(2 * k + 1) * (k + 1) / (2 * k); };
+    return series(t * t, 18, ratio) * X(math::kTwoOverSqrtPi) * t * t * t;
+  };
+  return branch(x > X(10), asymptotic,
+                [&] { return X(2) * fma(x, slope_of<Erfcx>(x), value_of<Erfcx>(x)); });
+}
+
+EXT_CURVATURE(Erfinv) {
+  return X(2) * value_of<Erfinv>(x) * square(slope_of<Erfinv>(x));
+}
+
+EXT_CURVATURE(Ndtr) {
+  return -finite(x) * slope_of<Ndtr>(x);
+}
+
+EXT_CURVATURE(Ndtri) {
+  return value_of<Ndtri>(x) * square(slope_of<Ndtri>(x));
+}
+
+// -m (x + m) for the slope m. Below zero that cancels, and m = sqrt(2 / pi) / erfcx(-x / sqrt(2)).
+EXT_CURVATURE(LogNdtr) {
+  x = finite(x);
+  const auto below_zero = [&] {
+    const X z = x * X(-1 / std::numbers::sqrt2);
+    return X(std::numbers::inv_sqrtpi) * slope_of<Erfcx>(z) / square(value_of<Erfcx>(z));
+  };
+  return branch(x < X(0), below_zero, [&] {
+    const X slope = slope_of<LogNdtr>(x);
+    return -slope * (x + slope);
+  });
+}
+
+EXT_CURVATURE(Erfcinv) {
+  return X(2) * value_of<Erfcinv>(x) * square(slope_of<Erfcinv>(x));
+}
+
+// That of an inverse function. In this order, no product overflows early.
+EXT_CURVATURE(NdtriExp) {
+  const X slope = slope_of<NdtriExp>(x);
+  return -LogNdtr::curvature(value_of<NdtriExp>(x)) * slope * slope * slope;
+}
+
+// The slope of ndtri in terms of its result y, 1 / density(y), which is all that ATen saves.
+struct NdtriFromResult {
+  static constexpr Cost cost = Cost::Heavy;
+
+  template <typename V>
+  static EXT_INLINE V slope(V y) {
+    return math::exp_of_square(y, 0.5).times(V(1 / math::kOneOverSqrt2Pi));
+  }
+
+  template <typename X>
+  static EXT_INLINE X curvature(X y) {
+    return y / slope_of<Ndtr>(y);
+  }
+};
+
+using Kernels =
+    KernelLists<UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>,
+                KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>>;
 
 }  // namespace ext::ops::error_function

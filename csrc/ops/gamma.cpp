@@ -1,6 +1,6 @@
 #include "ops/gamma.h"
 
-#include "ops/curvature.h"
+#include "ops/gamma_series.h"
 #include "ops/multivariate_rows.h"
 
 namespace ext::ops::gamma {
@@ -8,13 +8,9 @@ namespace {
 
 constexpr int kMaxDimension = 1 << 20;
 
-Tensor polygamma_of(int64_t n, const Tensor& x) {
-  return call_operator({"ext::polygamma", ""}, {n, x});
-}
-
 void check_order(const Call& call, int64_t n, int64_t limit) {
-  TORCH_CHECK(n >= 0, call.name(), ": polygamma(n, x) does not support negative n.");
-  TORCH_CHECK(n <= limit, call.name(), ": n must be at most ", limit, ", not ", n);
+  EXT_CHECK(n >= 0, call.name(), ": polygamma(n, x) does not support negative n.");
+  EXT_CHECK(n <= limit, call.name(), ": n must be at most ", limit, ", not ", n);
 }
 
 Tensor polygamma(const Call& call) {
@@ -31,13 +27,32 @@ Tensor polygamma_backward(const Call& call, const Tensor&, const Tensor&, int64_
   return n == 0 ? launch<Unary<Digamma>::Backward>(call) : launch<PolygammaBackward>(call, n + 1);
 }
 
+// A derivative of polygamma(n), where n = -1 stands for lgamma, or of mvlgamma in p dimensions.
+Tensor launch_higher(const Call& call, int n, int p = 0) {
+  const int total = n + derivative_order(call, math::kMaxPolygammaOrder - n);
+  return total == 1 && p == 0 ? launch<SecondOrder<Lgamma>::DoubleBackward>(call)
+                              : launch<SecondOrder<LgammaDerivative>::DoubleBackward>(
+                                    call, LgammaDerivative(total, p));
+}
+
+template <typename Function, int kOrder>
+Rows rows_of_order(const std::string& name) {
+  return unary_rows({name, Promotion::CommonFloat, kInplace},
+                    launch<Unary<Function>::template Value>,
+                    launch<Unary<Function>::template Backward>,
+                    [](const Call& call) { return launch_higher(call, kOrder); });
+}
+
+Tensor polygamma_double_backward(const Call& call) {
+  const int64_t n = call.arguments.back().toInt();
+  check_order(call, n, math::kMaxPolygammaOrder - 2);
+  return launch_higher(call, n);
+}
+
 // ATen's polygamma takes n first, and its polygamma_ takes self first.
 Rows polygamma_rows() {
-  Rows rows = unary_rows(
-      {.name = "polygamma",
-       .curvature = [](const Tensor& x, Arguments n) { return polygamma_of(n[0].toInt() + 2, x); },
-       .backward_parameters = ", int n"},
-      polygamma, typed<polygamma_backward>);
+  Rows rows = unary_rows({.name = "polygamma", .backward_parameters = ", int n"}, polygamma,
+                         typed<polygamma_backward>, polygamma_double_backward);
   rows[0].schema = "polygamma(int n, Tensor self)";
   rows[0].has_inplace = true;
   rows[0].derivative = [](const Partial& p) {
@@ -47,48 +62,39 @@ Rows polygamma_rows() {
   return rows;
 }
 
-template <template <typename> class Functor>
-Tensor launch_mvlgamma(const Call& call) {
+int dimension_of(const Call& call) {
   const int64_t p = call.arguments.back().toInt();
-  TORCH_CHECK(call.inputs.back().scalar_type() != at::kBool, call.name(),
-              ": The input tensor may not be a boolean tensor.");
-  TORCH_CHECK(p >= 1, call.name(), ": p has to be greater than or equal to 1");
-  TORCH_CHECK(p <= kMaxDimension, call.name(), ": p must be at most ", kMaxDimension, ", not ", p);
-  return launch<Functor>(call, p);
+  EXT_CHECK(call.inputs.back().scalar_type() != at::kBool, call.name(),
+            ": The input tensor may not be a boolean tensor.");
+  EXT_CHECK(p >= 1, call.name(), ": p has to be greater than or equal to 1");
+  EXT_CHECK(p <= kMaxDimension, call.name(), ": p must be at most ", kMaxDimension, ", not ", p);
+  return p;
 }
 
-Tensor mvlgamma_curvature(const Tensor& x, Arguments parameters) {
-  const int64_t p = parameters[0].toInt();
-  const Tensor half = x.new_full({p}, 0.5);
-  return polygamma_of(1, x.unsqueeze(-1).sub(half.cumsum(0).sub(0.5)))
-      .sum(-1)
-      .masked_fill(x.lt(0.5 * (p - 1)), NAN);
-}
-
-Tensor gamma_curvature(const Tensor& x, Arguments) {
-  return slope_of("gamma", x) * polygamma_of(0, x) + value_of("gamma", x) * polygamma_of(1, x);
+Rows mvlgamma_rows() {
+  return unary_rows(
+      {.name = "mvlgamma",
+       .has_inplace = true,
+       .parameters = ", int p",
+       .backward_parameters = ", int p",
+       .contiguous = Contiguous::Always},
+      [](const Call& call) { return launch<Mvlgamma>(call, dimension_of(call)); },
+      [](const Call& call) { return launch<MvlgammaBackward>(call, dimension_of(call)); },
+      [](const Call& call) { return launch_higher(call, -1, dimension_of(call)); });
 }
 
 }  // namespace
 
 Rows rows() {
   install_kernels<Kernels>();
-  using enum Promotion;
   return join({
-      unary<Gamma>({"gamma", gamma_curvature}),
-      unary<Lgamma>({"lgamma", [](const Tensor& x, Arguments) { return polygamma_of(1, x); },
-                     CommonFloat, kInplace}),
-      unary<Digamma>({"digamma", [](const Tensor& x, Arguments) { return polygamma_of(2, x); },
-                      CommonFloat, kInplace}),
+      unary<Gamma>({"gamma"}),
+      rows_of_order<Lgamma, -1>("lgamma"),
+      rows_of_order<Digamma, 0>("digamma"),
       polygamma_rows(),
-      unary_rows({.name = "mvlgamma",
-                  .curvature = mvlgamma_curvature,
-                  .has_inplace = true,
-                  .parameters = ", int p",
-                  .backward_parameters = ", int p",
-                  .contiguous = Contiguous::Always},
-                 launch_mvlgamma<Mvlgamma>, launch_mvlgamma<MvlgammaBackward>),
-      multivariate({.name = "zeta", .overloads = special_overloads("self", "other")}, Zeta()),
+      mvlgamma_rows(),
+      multivariate({.name = "zeta", .overloads = special_overloads("self", "other")}, Zeta(),
+                   partial_body(Zeta())),
   });
 }
 

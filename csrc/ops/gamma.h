@@ -2,7 +2,7 @@
 
 #include "math/gamma_function.h"
 #include "math/zeta.h"
-#include "ops/function.h"
+#include "ops/curvature.h"
 #include "ops/multivariate.h"
 
 namespace ext::ops::gamma {
@@ -10,6 +10,14 @@ namespace ext::ops::gamma {
 EXT_FUNCTION(Gamma, Heavy, math::times_gamma(x, V(1)), math::times_gamma(x, math::digamma(x)));
 EXT_FUNCTION(Lgamma, Heavy, math::lgamma(x), math::digamma(x));
 EXT_FUNCTION(Digamma, Heavy, math::digamma(x), math::trigamma(x));
+
+EXT_CURVATURE(Gamma) {
+  return fma(slope_of<Gamma>(x), value_of<Digamma>(x), value_of<Gamma>(x) * slope_of<Digamma>(x));
+}
+
+EXT_CURVATURE(Lgamma) {
+  return slope_of<Digamma>(x);
+}
 
 template <Floating T>
 struct Trigamma : Pointwise<T, Cost::Heavy> {
@@ -37,7 +45,7 @@ struct PolygammaBackward : Polygamma<T> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    return grad * this->function(x);
+    return chain(grad, this->function(x));
   }
 };
 
@@ -70,7 +78,28 @@ struct MvlgammaBackward : Mvlgamma<T> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    return grad * sum_of_half_steps(x, this->p, V(0), [](V y) { return math::digamma(y); });
+    return chain(grad, sum_of_half_steps(x, this->p, V(0), [](V y) { return math::digamma(y); }));
+  }
+};
+
+// A derivative of lgamma from the second on, or with p that of mvlgamma. It is polygamma(n).
+struct LgammaDerivative {
+  static constexpr Cost cost = Cost::Iterative;
+  int n;
+  int p;
+  math::Polygamma<double> polygamma;
+
+  explicit LgammaDerivative(int n, int p = 0) : n(n), p(p), polygamma(n) {}
+
+  template <typename V>
+  EXT_INLINE V curvature(V x) const {
+    return p == 0 ? term(x) : sum_of_half_steps(x, p, V(0), [&](V y) { return term(y); });
+  }
+
+ private:
+  template <typename V>
+  EXT_OUTLINE V term(V x) const {
+    return n == 1 ? math::trigamma(x) : polygamma(x);
   }
 };
 
@@ -106,7 +135,9 @@ struct Zeta {
 };
 
 using Kernels =
-    KernelLists<UnaryKernels<Gamma, Lgamma, Digamma>, MultivariateKernels<Zeta>,
+    KernelLists<UnaryKernels<Gamma, Lgamma>,
+                KernelList<Unary<Digamma>::Value, Unary<Digamma>::Backward>,
+                SecondOrderKernels<LgammaDerivative>, MultivariateKernels<Zeta>,
                 KernelList<Trigamma, Polygamma, PolygammaBackward, Mvlgamma, MvlgammaBackward>>;
 
 }  // namespace ext::ops::gamma

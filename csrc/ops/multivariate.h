@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/distribution.h"
-#include "ops/functor.h"
+#include "ops/function.h"
 
 namespace ext::ops {
 
@@ -39,7 +39,7 @@ struct Multivariate {
     template <typename V, typename... Rest>
       requires(sizeof...(Rest) == Function::kArity)
     EXT_INLINE V operator()(V grad, Rest... x) const {
-      return grad * function.partial(orders, x...);
+      return chain(grad, function.partial(orders, x...));
     }
   };
 };

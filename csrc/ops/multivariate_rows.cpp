@@ -35,7 +35,7 @@ Operator partial_row(const std::string& name, const std::vector<std::string>& in
       return with_gradient(backward, p);
     }
     auto arguments = p.arguments.vec();
-    arguments[0] = p.vector.mul(arguments[0].toTensor());
+    arguments[0] = product_of_gradients(p.vector, arguments[0]);
     arguments[p.argument + arity] = arguments[p.argument + arity].toInt() + 1;
     return call_operator(backward, std::move(arguments));
   };
@@ -55,8 +55,8 @@ void read_orders(const Call& call, std::span<int> orders, c10::function_ref<bool
       parts.push_back(c10::str(call.arguments[first + i].toInt(), " in ",
                                call.overload.schema.arguments()[1 + i].name()));
     }
-    TORCH_CHECK_NOT_IMPLEMENTED(false, call.name(), ": the derivative of order ",
-                                c10::Join(" and ", parts), " is not implemented");
+    EXT_CHECK_SUPPORTED(false, call.name(), ": the derivative of order ", c10::Join(" and ", parts),
+                        " is not implemented");
   }
 }
 

@@ -53,9 +53,9 @@ Rows multivariate(const std::string& name, const std::vector<std::string>& input
 
 // One of two arguments, with the overloads of its ATen twin.
 template <typename Function>
-Rows multivariate(const BinaryRow& row, Function function) {
+Rows multivariate(const BinaryRow& row, Function function, Body partial) {
   Rows rows = overload_rows(row, value_body(function), first_partial(row.name, 2));
-  rows.push_back(partial_row(row.name, {row.inputs[0], row.inputs[1]}, partial_body(function)));
+  rows.push_back(partial_row(row.name, {row.inputs[0], row.inputs[1]}, partial));
   return rows;
 }
 

@@ -15,15 +15,15 @@ int64_t arange_length(const Call& call, const Scalar& start, const Scalar& end,
   const double from = start.toDouble();
   const double to = end.toDouble();
   const double by = step.toDouble();
-  TORCH_CHECK(by > 0 || by < 0, call.name(), ": step must be nonzero");
-  TORCH_CHECK(std::isfinite(from) && std::isfinite(to), call.name(), ": unsupported range: ", from,
-              " -> ", to, "; start and end must be finite");
+  EXT_CHECK(by > 0 || by < 0, call.name(), ": step must be nonzero");
+  EXT_CHECK(std::isfinite(from) && std::isfinite(to), call.name(), ": unsupported range: ", from,
+            " -> ", to, "; start and end must be finite");
 
   const auto checked = [&](auto span, auto length) {
-    TORCH_CHECK(span == 0 || (span > 0) == (by > 0), call.name(),
-                ": upper bound and lower bound inconsistent with step sign");
-    TORCH_CHECK(length < static_cast<decltype(length)>(Limits<int64_t>::max()), call.name(),
-                ": invalid size, possible overflow? There are too many steps from start to end");
+    EXT_CHECK(span == 0 || (span > 0) == (by > 0), call.name(),
+              ": upper bound and lower bound inconsistent with step sign");
+    EXT_CHECK(length < static_cast<decltype(length)>(Limits<int64_t>::max()), call.name(),
+              ": invalid size, possible overflow? There are too many steps from start to end");
     return static_cast<int64_t>(length);
   };
   if (holds_integer(start) && holds_integer(end) && holds_integer(step)) {
@@ -55,9 +55,9 @@ Tensor integer_arange(const Call& call, const Scalar& start, const Scalar& step,
       // The exact term is known modulo 2^64; the estimate tells whether it has wrapped.
       const int64_t term = math::truncated_term(from, by, i);
       const double estimate = fma(static_cast<double>(i), step.toDouble(), start.toDouble());
-      TORCH_CHECK(fits<T>(term) && abs(static_cast<double>(term) - estimate) < 0x1p62, call.name(),
-                  ": the range from start to end holds ", estimate,
-                  ", which cannot be converted to type ", call.dtype, " without overflow");
+      EXT_CHECK(fits<T>(term) && abs(static_cast<double>(term) - estimate) < 0x1p62, call.name(),
+                ": the range from start to end holds ", estimate,
+                ", which cannot be converted to type ", call.dtype, " without overflow");
     }
   }
   return from.fraction == 0 && by.fraction == 0
@@ -88,9 +88,9 @@ Scalar scalar_end(const Call& call, const char* name, const c10::IValue& argumen
   if (!argument.isTensor()) {
     return argument.toScalar();
   }
-  TORCH_CHECK(argument.toTensor().dim() == 0, call.name(), ": ", call.overload.unqualified_name(),
-              " only supports 0-dimensional start and end tensors, but got ", name, " with ",
-              argument.toTensor().dim(), " dimension(s)");
+  EXT_CHECK(argument.toTensor().dim() == 0, call.name(), ": ", call.overload.unqualified_name(),
+            " only supports 0-dimensional start and end tensors, but got ", name, " with ",
+            argument.toTensor().dim(), " dimension(s)");
   return argument.toTensor().item();
 }
 
@@ -99,8 +99,8 @@ template <typename T>
 auto checked_end(const Call& call, const char* name, const Scalar& value) {
   const auto number = value.toComplexDouble();
   const auto check_fits = [&](bool fits) {
-    TORCH_CHECK(fits, call.name(), ": ", name, " cannot be converted to type ", call.dtype,
-                " without overflow");
+    EXT_CHECK(fits, call.name(), ": ", name, " cannot be converted to type ", call.dtype,
+              " without overflow");
   };
 
   if constexpr (Integer<T>) {
@@ -158,16 +158,16 @@ Logspace<T> make_logspace(const Call& call, const Scalar& start, const Scalar& e
     for (const int64_t i : {int64_t{0}, int64_t{1}, steps.count - 2, steps.count - 1}) {
       const double term =
           i < 0 || i >= steps.count ? 0 : power(range.exponents(static_cast<double>(i)));
-      TORCH_CHECK(abs(term) < 0x1p64 && fits<T>(static_cast<WideInteger>(term)), call.name(),
-                  ": the range holds ", term, ", which cannot be converted to type ", call.dtype,
-                  " without overflow");
+      EXT_CHECK(abs(term) < 0x1p64 && fits<T>(static_cast<WideInteger>(term)), call.name(),
+                ": the range holds ", term, ", which cannot be converted to type ", call.dtype,
+                " without overflow");
     }
   }
   return range;
 }
 
 void check_steps(const Call& call, int64_t steps) {
-  TORCH_CHECK(steps >= 0, call.name(), ": number of steps must be non-negative");
+  EXT_CHECK(steps >= 0, call.name(), ": number of steps must be non-negative");
 }
 
 Tensor linspace(const Call& call, const c10::IValue& start, const c10::IValue& end, int64_t steps) {
@@ -280,12 +280,13 @@ Tensor power_slope(const Tensor& exponents, const c10::IValue& base) {
 }
 
 Tensor power_derivative(const Partial& p) {
-  return power_slope(p.arguments[0].toTensor(), p.arguments[1]).mul(p.vector);
+  return product_of_gradients(p.vector, power_slope(p.arguments[0].toTensor(), p.arguments[1]));
 }
 
 Tensor logspace_derivative(const Partial& p) {
   const auto [start, end] = operands_of(p.arguments);
-  return linspace_derivative(p).mul(power_slope(spaced_as(p, start, end), p.arguments[3]));
+  return product_of_gradients(linspace_derivative(p),
+                              power_slope(spaced_as(p, start, end), p.arguments[3]));
 }
 
 // The four overloads in which each end is a number or a tensor.

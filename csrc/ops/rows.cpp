@@ -7,10 +7,6 @@ c10::OperatorName qualified(const std::string& name) {
   return {"ext::" + name, ""};
 }
 
-Tensor times_gradient(const Tensor& curvature, const Partial& p) {
-  return curvature.mul(p.arguments[0].toTensor()).mul(p.vector);
-}
-
 Tensor in_double(const c10::IValue& tensor) {
   return tensor.toTensor().to(at::kDouble);
 }
@@ -35,7 +31,8 @@ Operator factory_row(const std::string& signature, Body body, Promotion promotio
           .body = body,
           .promotion = promotion,
           .derivative = derivative,
-          .out_overload = std::move(out_overload)};
+          .out_overload = std::move(out_overload),
+          .reads_values = signature.find("Tensor ") != signature.npos};  // the ends of a range
 }
 
 Tensor with_gradient(const c10::OperatorName& backward, const Partial& p) {
@@ -52,16 +49,46 @@ Rows join(std::initializer_list<Rows> groups) {
   return all;
 }
 
-Rows unary_rows(const UnaryRow& row, Body value, Body backward) {
+Operator double_backward_row(const std::string& name, const std::string& parameters, Body body) {
+  const auto next = [op = qualified(name + "_double_backward")](const Partial& p) {
+    auto arguments = p.arguments.vec();
+    if (p.argument < 2) {
+      arguments[p.argument] = p.vector;
+    } else {
+      arguments[0] = product_of_gradients(p.vector, arguments[0]);
+      arguments[3] = arguments[3].toInt() + 1;
+    }
+    return call_operator(op, std::move(arguments));
+  };
+  return backward_row(
+      c10::str(name, "_double_backward(Tensor grad, Tensor grad_output, Tensor self, int order",
+               parameters, ")"),
+      body, next);
+}
+
+Tensor double_backward(const std::string& name, const Partial& p, int64_t order,
+                       Arguments parameters) {
+  std::vector<c10::IValue> arguments{p.vector, p.arguments[0], p.arguments[p.argument], order};
+  arguments.insert(arguments.end(), parameters.begin(), parameters.end());
+  return call_operator(qualified(name + "_double_backward"), std::move(arguments));
+}
+
+int derivative_order(const Call& call, int limit) {
+  const int64_t order = call.arguments[3].toInt();
+  EXT_CHECK_SUPPORTED(2 <= order && order <= limit, call.name(), ": order must be from 2 to ",
+                      limit, ", not ", order);
+  return order;
+}
+
+Rows unary_rows(const UnaryRow& row, Body value, Body backward, Body higher) {
   const auto first = [name = row.backward](const Partial& p) {
     auto arguments = p.arguments.vec();
     arguments.insert(arguments.begin(), p.vector);
     return call_operator(qualified(name), std::move(arguments));
   };
-  const auto second = [name = row.backward, curvature = row.curvature](const Partial& p) {
-    return p.argument == 0
-               ? with_gradient(qualified(name), p)
-               : times_gradient(curvature(in_double(p.arguments[1]), p.arguments.slice(2)), p);
+  const auto second = [name = row.name, backward = qualified(row.backward)](const Partial& p) {
+    return p.argument == 0 ? with_gradient(backward, p)
+                           : double_backward(name, p, 2, p.arguments.slice(2));
   };
   return {{.schema = c10::str(row.name, "(Tensor ", row.input, row.parameters, ")"),
            .body = value,
@@ -71,7 +98,8 @@ Rows unary_rows(const UnaryRow& row, Body value, Body backward) {
            .contiguous = row.contiguous},
           backward_row(c10::str(row.backward, "(Tensor grad_output, Tensor self",
                                 row.backward_parameters, ")"),
-                       backward, second)};
+                       backward, second),
+          double_backward_row(row.name, row.backward_parameters, higher)};
 }
 
 std::pair<Tensor, Tensor> operands_of(Arguments arguments) {
@@ -84,8 +112,8 @@ std::pair<Tensor, Tensor> operands_of(Arguments arguments) {
 
 bool is_first_argument(const Call& call) {
   const int64_t argument = call.arguments.back().toInt();
-  TORCH_CHECK(argument == 0 || argument == 1, call.name(), ": argument must be 0 or 1, not ",
-              argument);
+  EXT_CHECK(argument == 0 || argument == 1, call.name(), ": argument must be 0 or 1, not ",
+            argument);
   return argument == 0;
 }
 
@@ -118,8 +146,8 @@ Rows binary_rows(const BinaryRow& row, Body value, Body backward) {
       return with_gradient(qualified(name), p);
     }
     const int64_t order = p.arguments[3].toInt() + (p.argument == 2);
-    const Tensor result = curvature(in_double(p.arguments[1]), in_double(p.arguments[2]), order);
-    return result.defined() ? times_gradient(result, p) : result;
+    return curvature(product_of_gradients(p.vector.to(at::kDouble), in_double(p.arguments[0])),
+                     in_double(p.arguments[1]), in_double(p.arguments[2]), order);
   };
 
   Rows rows = overload_rows(row, value, first);

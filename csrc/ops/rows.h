@@ -1,12 +1,12 @@
 // Builders of the table's rows.
 //
-// A smooth function has two: the operator, and its fused first derivative. The second derivative,
-// or curvature, is written in operator calls, so every higher order follows from it. It is
-// evaluated in double, which leaves it room for a few roundings.
+// A smooth function has three: the operator, `name`_backward for its first derivative, and
+// `name`_double_backward for the second and every later one. Each is one call however its gradient
+// is masked, and linear in that gradient.
 #pragma once
 
 #include "call.h"
-#include "ops/function.h"
+#include "ops/taylor.h"
 
 namespace ext::ops {
 
@@ -27,9 +27,41 @@ Operator factory_row(const std::string& signature, Body body, Promotion promotio
 // A backward operator is linear in its gradient, so its derivative there is itself.
 Tensor with_gradient(const c10::OperatorName& backward, const Partial& p);
 
+// a b, but zero where either is, even if the other is not finite.
+Tensor product_of_gradients(const Tensor& a, const c10::IValue& b);
+
+// The body of an operator whose first inputs are one or two gradients. It multiplies them by the
+// derivative that is computed from the other inputs, in double.
+Tensor with_derivative(const Call& call,
+                       c10::function_ref<Tensor(c10::ArrayRef<Tensor>)> derivative,
+                       size_t gradients);
+
+// The row of `name`_double_backward(grad, grad_output, self, order, parameters...), which is
+// grad * grad_output * the derivative of that order.
+Operator double_backward_row(const std::string& name, const std::string& parameters, Body body);
+
+// That operator as the derivative of a backward operator in its `self`.
+Tensor double_backward(const std::string& name, const Partial& p, int64_t order,
+                       Arguments parameters);
+
+// Its `order`, which must be from 2 to the limit.
+int derivative_order(const Call& call, int limit = kMaxDerivativeOrder);
+
+// A body for it, from a function with a curvature.
+template <typename Function>
+Tensor launch_curvature(const Call& call, const Function& function) {
+  const int order = derivative_order(call) - 2;
+  if (order == 0) {
+    return launch<SecondOrder<Function>::template DoubleBackward>(call, function);
+  }
+  const auto by_series = [&](c10::ArrayRef<Tensor> x) {
+    return function.curvature(Taylor::variable(x[0], order)).derivative(order);
+  };
+  return with_derivative(call, by_series, /*gradients=*/2);
+}
+
 struct UnaryRow {
   std::string name;
-  std::function<Tensor(const Tensor& x, Arguments parameters)> curvature;
   Promotion promotion = Promotion::CommonFloat;
   bool has_inplace = false;
   // What follows the tensor in the schema, and in that of the derivative.
@@ -41,12 +73,13 @@ struct UnaryRow {
   Contiguous contiguous = Contiguous::Never;
 };
 
-Rows unary_rows(const UnaryRow& row, Body value, Body backward);
+Rows unary_rows(const UnaryRow& row, Body value, Body backward, Body higher);
 
 template <typename Function>
 Rows unary(const UnaryRow& row) {
   return unary_rows(row, launch<Unary<Function>::template Value>,
-                    launch<Unary<Function>::template Backward>);
+                    launch<Unary<Function>::template Backward>,
+                    [](const Call& call) { return launch_curvature(call, Function()); });
 }
 
 // The overload names of (tensor, tensor), (number, tensor) and (tensor, number), each with its out
@@ -67,8 +100,9 @@ inline std::vector<OverloadNames> special_overloads(const std::string& first,
 
 struct BinaryRow {
   std::string name;
-  // `order` counts the derivatives in b.
-  Tensor (*curvature)(const Tensor& a, const Tensor& b, int64_t order) = nullptr;
+  // grad times a second derivative. `order` counts the derivatives in b.
+  Tensor (*curvature)(const Tensor& grad, const Tensor& a, const Tensor& b,
+                      int64_t order) = nullptr;
   Promotion promotion = Promotion::Operands;
   std::vector<OverloadNames> overloads = {{"", "out"}};
   std::array<std::string, 2> inputs = {"self", "other"};

@@ -6,8 +6,8 @@ namespace ext::ops::windows {
 namespace {
 
 Tensor kaiser(const Call& call, int64_t length, bool periodic, double beta) {
-  TORCH_CHECK(length >= 0, call.name(),
-              ": kaiser_window requires non-negative window_length, got window_length=", length);
+  EXT_CHECK(length >= 0, call.name(),
+            ": kaiser_window requires non-negative window_length, got window_length=", length);
   // One point is the middle of a window with no span.
   const int64_t span = length == 1 ? 0 : length - !periodic;
   return dispatch<Kaiser>(call,

@@ -7,9 +7,8 @@
 #include "compat.h"
 #include "cpu/huge_pages.h"
 #include "cpu_capability.h"
-#include "drop_in/overrides.h"
-#include "drop_in/routes.h"
 #include "operator.h"
+#include "python/drop_in.h"
 #include "python/fast_call.h"
 
 PYBIND11_MODULE(_C, m) {
@@ -45,20 +44,10 @@ PYBIND11_MODULE(_C, m) {
     return table;
   });
   m.attr("clamp_splits_ties") = compat::kClampSplitsTies;
+  m.attr("max_degree") = 100'000;
   m.def("make_fast_call", python::make_fast_call);
   m.def("make_fast_function", python::make_fast_function);
-  m.def("routes", [] {
-    const auto names = [](const c10::OperatorHandle& handle) {
-      return py::make_tuple(handle.operator_name().name, handle.operator_name().overload_name);
-    };
-    py::list table;
-    for (const drop_in::Route& route : drop_in::routes()) {
-      table.append(py::make_tuple(route.name, names(route.aten), names(route.ours)));
-    }
-    return table;
-  });
-  m.def("choose_routes", drop_in::choose);
-  m.def("route_counts", drop_in::counts);
+  python::bind_drop_in(m);
   m.def("huge_pages_enabled", [] { return cpu::huge_pages_enabled.load(); });
   m.def("set_huge_pages", [](bool enabled) { cpu::huge_pages_enabled = enabled; });
 }

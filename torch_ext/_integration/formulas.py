@@ -7,12 +7,13 @@ at which it could not keep the operator's promises, and the compiled code then c
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.fx.experimental.symbolic_shapes import guard_or_false
+from torch.fx.experimental.symbolic_shapes import guard_or_true
 from torch.utils._python_dispatch import _disable_current_modes
 
 from torch_ext._integration.fake import arange_bounds, arange_shape
@@ -107,6 +108,12 @@ def tensor_clamp_backward(grad: Tensor, x: Tensor, low: Any, high: Any, argument
     return torch.where(inside if argument == 0 else inside & ~tie, grad, 0)
 
 
+def counting(length: Any, dtype: torch.dtype, device: Any) -> Tensor:
+    """0, 1, 2, ... as values. Inductor folds sums and products of a plain arange into the index
+    of its loop, which may have 32 bits. It does not see through a bitwise operation."""
+    return torch.arange(length, dtype=dtype, device=device) | 0
+
+
 def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     start, _, step = arange_bounds(args)
     if any(isinstance(a, torch.SymFloat) for a in args):
@@ -114,23 +121,22 @@ def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     if dtype.is_floating_point:
         fusible = all(is_symbolic(a) or abs(a) < 1e300 for a in args)
     else:
-        # Inductor may compute an expression of the index in 32 bits.
-        is_plain_index = not is_symbolic(start, step) and (start, step) == (0, 1)
         fusible = (
             not dtype.is_complex
             and dtype != torch.bool
             and not any(isinstance(a, float) or may_overflow(a, dtype) for a in args)
-            and (is_plain_index or all(guard_or_false(abs(a) < 2**30) for a in args))
+            and all(guard_or_true(abs(a) < 2**62) for a in args)  # so that the span fits too
         )
     if not fusible:
         return NotImplemented
-    index = torch.arange(*arange_shape(*args), device=device)
+    (length,) = arange_shape(*args)
     if not dtype.is_floating_point:
-        return (index * step + start).to(dtype)
+        return (counting(length, torch.int64, device) * step + start).to(dtype)
     # Small integers need no double to be exact.
     small = all(isinstance(a, int) and abs(a) < 2**23 for a in args) and dtype == torch.float32
     if small:
-        return index.float() * step + start
+        return counting(length, torch.int32, device).float() * step + start
+    index = torch.arange(length, device=device)
     # Doubled, since Inductor would drop a product with 1, and with it the detour through double.
     return ((index.double() * (2 * step) + 2 * start) * 0.5).to(dtype)
 
@@ -217,7 +223,7 @@ def elu_backward(
         return NotImplemented
     x, grad = widen(x.to(dtype)), widen(grad.to(dtype))
     below_zero = x + alpha * scale if is_result else x.exp() * (alpha * scale)
-    return (grad * torch.where(x > 0, scale, below_zero)).to(dtype)
+    return torch.where(grad == 0, 0, grad * torch.where(x > 0, scale, below_zero)).to(dtype)
 
 
 def hardtanh(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
@@ -225,12 +231,13 @@ def hardtanh(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
 
 
 def hardtanh_backward(dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, high: Any) -> Any:
-    x = x.to(dtype)
+    x = widen(x.to(dtype))
     return torch.where((x > rounded(low, x)) & (x < rounded(high, x)), grad.to(dtype), 0)
 
 
-def exp(dtype: torch.dtype, x: Tensor) -> Any:
-    return widen(x.to(dtype)).exp().to(dtype) if dtype.is_floating_point else NotImplemented
+def inductors_own(function: Callable[[Tensor], Tensor], dtype: torch.dtype, x: Tensor) -> Any:
+    """For a function that Inductor takes from a math library."""
+    return function(widen(x.to(dtype))).to(dtype) if dtype.is_floating_point else NotImplemented
 
 
 def sigmoid(dtype: torch.dtype, x: Tensor) -> Any:
@@ -250,10 +257,13 @@ FORMULAS: dict[str, Callable[..., Any]] = {
     "clamp_min": lambda dtype, x, low: clamp(dtype, x, low, None),
     "elu": elu,
     "elu_backward": elu_backward,
-    "exp": exp,
+    "exp": partial(inductors_own, torch.exp),
     "hardtanh": hardtanh,
     "hardtanh_backward": hardtanh_backward,
     "linspace": linspace,
+    "log": partial(inductors_own, torch.log),
+    "log1p": partial(inductors_own, torch.log1p),
     "sigmoid": sigmoid,
     "selu": lambda dtype, x: elu(dtype, x, 1.6732632423543772, 1.0507009873554805, 1),
+    "tanh": partial(inductors_own, torch.tanh),
 }

@@ -1,0 +1,109 @@
+#include "drop_in/eligibility.h"
+
+#include <ATen/MemoryOverlap.h>
+#include <c10/core/impl/TorchDispatchModeTLS.h>
+
+#include "compat.h"
+#include "drop_in/nodes.h"
+#include "drop_in/selection.h"
+#include "drop_in/wrappers.h"
+
+namespace ext::drop_in {
+namespace {
+
+using c10::DispatchKey;
+
+// ATen counts the terms of an int64 range from truncated arguments, and may overflow on huge ones.
+bool has_atens_length(const Call& call) {
+  return std::ranges::all_of(call.arguments, [&](const c10::IValue& a) {
+    const bool is_scalar = a.isDouble() || a.isInt() || a.isBool();
+    return !is_scalar ||
+           (a.isDouble() ? call.dtype != at::kLong : std::abs(a.toScalar().toDouble()) < 0x1p52);
+  });
+}
+
+// Our kernels refuse overlap, while ATen's composites compute aside and then copy.
+bool overlaps(const Call& call) {
+  const Tensor& written = call.destination;
+  const auto partly_written = [&](const Tensor& input) {
+    return at::get_overlap_status(written, input) == at::MemOverlapStatus::Partial;
+  };
+  return written.defined() && (at::has_internal_overlap(written) == at::MemOverlap::Yes ||
+                               std::ranges::any_of(call.inputs, partly_written));
+}
+
+// Nothing if the call is left to ATen.
+std::optional<Tensor> attempt(const Route& route, Arguments arguments, bool is_dry_run) {
+  c10::SmallVector<c10::IValue, 2> reordered;
+  if (route.overload.self_position != 0) {
+    reordered.assign(arguments.begin(), arguments.end());
+    route.overload.reorder(reordered.data());
+    arguments = reordered;
+  }
+  // That formula multiplies by the trigamma function. ATen's is finite at the poles, so a zero
+  // gradient masks them.
+  if (is_polygamma(route) && is_in_digamma_formula()) {
+    return std::nullopt;
+  }
+  try {
+    Call call(route.overload, arguments);
+    call.is_dry_run = is_dry_run;
+    const bool is_arange = route.overload.row->promotion == Promotion::IntegerOrDefault;
+    if ((is_arange && !has_atens_length(call)) || (!is_dry_run && overlaps(call))) {
+      return std::nullopt;
+    }
+    return route.overload.row->body(call);
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool is_observed() {
+  return c10::impl::dispatch_mode_enabled() ||
+         (c10::impl::tls_local_dispatch_key_set().included_ -
+          c10::impl::tls_local_dispatch_key_set().excluded_)
+             .has_any(c10::DispatchKeySet({DispatchKey::PreDispatch, DispatchKey::Tracer}));
+}
+
+bool is_ordinary(const Tensor& wrapped) {
+  constexpr c10::DispatchKeySet kForeign({DispatchKey::Python, DispatchKey::ZeroTensor});
+  const Tensor& tensor = unwrapped(wrapped);
+  return !tensor.key_set().has_any(kForeign) && tensor.layout() == at::kStrided &&
+         !tensor.is_nested() && !tensor.is_quantized() && !tensor.is_complex() &&
+         !compat::has_names(tensor);
+}
+
+bool is_selected(const Route& route, Arguments arguments) {
+  const Selection* const selection = current_selection();
+  if (!selection || !selection->operators[operator_of(route, arguments)]) {
+    return false;
+  }
+  const auto is_served = [&](c10::Device device) {
+    return device.is_cpu() || (device.is_cuda() && selection->cuda);
+  };
+  return std::ranges::all_of(arguments, [&](const c10::IValue& argument) {
+    if (is_tensor(argument)) {
+      return is_served(argument.toTensor().device()) && is_ordinary(argument.toTensor());
+    }
+    return !argument.isDevice() || is_served(argument.toDevice());
+  });
+}
+
+Tensor compute_unless_refused(const Route& route, Arguments arguments) {
+  return attempt(route, arguments, /*is_dry_run=*/false).value_or(Tensor());
+}
+
+bool passes_dry_run(const Route& route, Arguments arguments) {
+  // A check may read a tensor. No transform, mode or tracer is to see that.
+  const c10::impl::ForceDispatchKeyGuard unseen(
+      c10::default_included_set, c10::default_excluded_set | c10::autograd_dispatch_keyset);
+  c10::SmallVector<c10::IValue, 8> plain;
+  for (const c10::IValue& argument : arguments) {
+    plain.push_back(is_tensor(argument) ? unwrapped(argument.toTensor()) : argument);
+  }
+  return attempt(route, plain, /*is_dry_run=*/true).has_value();
+}
+
+}  // namespace ext::drop_in
