@@ -1,76 +1,59 @@
-// The classical orthogonal polynomials, all by one three-term recurrence, in double.
+// What the orthogonal polynomials share: their conventions for the degree, and their values at a
+// zero, huge or NaN argument. All of them are computed in double.
 #pragma once
 
-#include "math/partial.h"
+#include "simd/words.h"
 
 namespace ext::math {
 
-// constant + slope * k
+using namespace simd;
+
+// constant + slope * k. A term left out is -0, whose addition keeps even the sign of a zero.
 struct Linear {
-  double constant = 0;
-  double slope = 0;
+  double constant = -0.0;
+  double slope = -0.0;
 
   template <typename V>
   EXT_INLINE V operator()(V k) const {
     return fma(V(slope), k, V(constant));
   }
+
+  Linear after(Linear inner) const { return {(*this)(inner.constant), slope * inner.slope}; }
 };
 
-// p[0] = 1, p[1] = first(y), and p[k+1] = ((a y + b) p[k] - c p[k-1]) / d, where y = argument(x).
-struct Recurrence {
-  Linear first;
-  Linear a;
-  Linear b;
-  Linear c;
-  Linear d = {1, 0};
-  Linear argument = {0, 1};
+// From 2^64 on, a polynomial that does not overflow is its leading term: its degree is then at most
+// 18, and the next term at most 18^2 / x of that one.
+constexpr double kLeadingTermExponent = 64;
+constexpr double kHugeArgument = 0x1p65;
 
-  // The degree is truncated, and a negative one gives 0, as in ATen. X may be a dual number.
-  template <typename X, typename V>
-  EXT_INLINE X operator()(X x, V degree) const {
-    X result = run<false>(x, degree);
-    const auto overflowed = !is_finite(result) && !isnan(plain(x));
-    result = unless(overflowed, [&] { return run<true>(x, degree); }, result);
-    result = select(degree <= V(-1), X(0), result);
-    return select(isnan(plain(x)) || isnan(degree), X(1) * X(nan<V>()), result);
+// body(x, n) is a polynomial's derivative of this order, for a whole n >= 0 and an |x| below
+// kHugeArgument. The degree is truncated, and a negative one gives 0, as in ATen.
+template <typename V, typename Body>
+EXT_INLINE V with_polynomial_limits(int order, V x, V degree, Body body) {
+  const V size = abs(x);
+  const bool unusual = any(!(size > V(0) && size < V(kHugeArgument) && degree > V(-1)));
+  V n = floor(at_least(degree, V(0)));
+  V bounded = x;
+  V excess(0);
+  if (unusual) {
+    const auto [exponent, significand] = decompose(clamp(size, V(1), V(Limits<V>::max())));
+    const auto huge = size >= V(kHugeArgument);
+    bounded = select(huge, copysign(significand, x) * pow2(V(kLeadingTermExponent)), x);
+    excess = select(huge, exponent - V(kLeadingTermExponent), excess);
+    excess = select(size == infinity<V>(), V(Limits<V>::max_exponent), excess);
+    n = select(isnan(x) || isnan(degree), V(0), n);
   }
-
- private:
-  // Once terms overflow, their differences are NaN. Rescaling at each step finds the sign.
-  template <bool kRescaled, typename X, typename V>
-  EXT_INLINE X run(X x, V degree) const {
-    V exponent(0);
-    if constexpr (kRescaled) {
-      exponent = select(abs(plain(x)) > V(0x1p1000), V(2000), exponent);
-      x = with_value(x, clamp(plain(x), V(-0x1p1000), V(0x1p1000)));
-    }
-    const X y = argument(x);
-    X before(1);
-    X current = select(degree >= V(1), first(y), before);
-    for (double k = 1; any(degree >= V(k + 1)); ++k) {
-      const auto active = degree >= V(k + 1);
-      if constexpr (kRescaled) {
-        const V excess =
-            select(active, decompose(at_least(abs(plain(current)), V(1))).exponent, V(0));
-        before = before * X(pow2(-excess));
-        current = current * X(pow2(-excess));
-        exponent = exponent + excess;
-      }
-      X next = fma(fma(X(a(k)), y, X(b(k))), current, X(-c(k)) * before);
-      next = d.slope == 0 ? next : next / X(d(k));
-      before = current;
-      current = select(active, next, current);
-    }
-    return kRescaled ? ldexp(current, at_most(exponent, V(2000))) : current;
+  V result = body(bounded, n);
+  if (unusual) {
+    const V power = n - V(order);
+    result = ldexp(result, clamp(excess * power, V(0), V(Limits<V>::max_exponent)));
+    // Only an odd polynomial has a root at 0, and its slope there has this sign.
+    const auto root = x == V(0) && result == V(0) && power > V(0);
+    result = select(root, x * parity_sign(floor(power * V(0.5))), result);
+    result = select(degree <= V(-1) || power < V(0), V(0), result);
+    result = select(isnan(x) || isnan(degree), nan<V>(), result);
   }
-};
-
-// The first or the second derivative in x.
-template <typename V>
-EXT_OUTLINE V polynomial_derivative(const Recurrence& recurrence, int order, V x, V degree) {
-  return with_dual_of_order<V>(order, [&]<typename A>(A) {
-    return highest(recurrence(variable<A>(x, V(1), V(1)), degree));
-  });
+  return result;
 }
 
 }  // namespace ext::math

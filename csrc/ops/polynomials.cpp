@@ -7,10 +7,7 @@
 namespace ext::ops::polynomials {
 namespace {
 
-using math::Linear;
-using math::Recurrence;
-
-// The time that an element takes grows with its degree.
+// A recurrence's time grows with the degree, and so does the error in Chebyshev's angle.
 constexpr int kMaxDegree = 100'000;
 
 template <Real T>
@@ -49,16 +46,17 @@ Tensor launch_with_degree(const Call& call, Parameters... parameters) {
                      [&](const Call& wide) { return launch<Functor>(wide, parameters...); });
 }
 
-Rows family(const std::string& name, Recurrence recurrence) {
+template <template <typename> class Value, template <typename> class Backward>
+Rows family(const std::string& name, auto polynomial, auto derivative_of_order) {
   const c10::OperatorName backward{"ext::" + name + "_backward", ""};
-  const Body value = [recurrence](const Call& call) {
-    return launch_with_degree<Polynomial>(call, recurrence);
+  const Body value = [polynomial](const Call& call) {
+    return launch_with_degree<Value>(call, polynomial);
   };
-  const Body slope = [recurrence](const Call& call) {
+  const Body slope = [derivative_of_order](const Call& call) {
     const int64_t order = call.arguments.back().toInt();
     TORCH_CHECK_NOT_IMPLEMENTED(order == 1 || order == 2, call.name(),
                                 ": order must be 1 or 2, not ", order);
-    return launch_with_degree<PolynomialBackward>(call, recurrence, order);
+    return launch_with_degree<Backward>(call, derivative_of_order(static_cast<int>(order)));
   };
   // Both are piecewise constant in the degree.
   const Derivative first = [backward](const Partial& p) {
@@ -83,13 +81,19 @@ Rows family(const std::string& name, Recurrence recurrence) {
   return rows;
 }
 
-// The four kinds differ only in their first-degree polynomial. The shifted ones take 2 x - 1.
-Rows chebyshev(const std::string& kind, Linear first) {
-  const Recurrence plain{.first = first, .a = {2}, .b = {}, .c = {1}};
-  Recurrence shifted = plain;
-  shifted.argument = {-1, 2};
-  return join({family("chebyshev_polynomial_" + kind, plain),
-               family("shifted_chebyshev_polynomial_" + kind, shifted)});
+Rows chebyshev(const std::string& letter, math::Linear kind) {
+  const auto of_argument = [&](const std::string& prefix, math::Linear argument) {
+    const math::Chebyshev polynomial{argument, kind.after(argument)};
+    return family<Chebyshev, ChebyshevBackward>(prefix + letter, polynomial, [=](int order) {
+      return math::ChebyshevDerivative{polynomial, order};
+    });
+  };
+  return join({of_argument("chebyshev_polynomial_", {.slope = 1}),
+               of_argument("shifted_chebyshev_polynomial_", {-1, 2})});
+}
+
+Rows by_recurrence(const std::string& name, math::Recurrence (*of_order)(int)) {
+  return family<Recurrence, RecurrenceBackward>(name, of_order(0), of_order);
 }
 
 }  // namespace
@@ -97,16 +101,14 @@ Rows chebyshev(const std::string& kind, Linear first) {
 Rows rows() {
   install_kernels<Kernels>();
   return join({
-      chebyshev("t", {0, 1}),
-      chebyshev("u", {0, 2}),
-      chebyshev("v", {-1, 2}),
-      chebyshev("w", {1, 2}),
-      family("hermite_polynomial_h", {.first = {0, 2}, .a = {2}, .b = {}, .c = {0, 2}}),
-      family("hermite_polynomial_he", {.first = {0, 1}, .a = {1}, .b = {}, .c = {0, 1}}),
-      family("laguerre_polynomial_l",
-             {.first = {1, -1}, .a = {-1}, .b = {1, 2}, .c = {0, 1}, .d = {1, 1}}),
-      family("legendre_polynomial_p",
-             {.first = {0, 1}, .a = {1, 2}, .b = {}, .c = {0, 1}, .d = {1, 1}}),
+      chebyshev("t", {.slope = 0}),
+      chebyshev("u", {.slope = 1}),
+      chebyshev("v", {-1, 1}),
+      chebyshev("w", {1, 1}),
+      by_recurrence("hermite_polynomial_h", [](int order) { return math::hermite(2, order); }),
+      by_recurrence("hermite_polynomial_he", [](int order) { return math::hermite(1, order); }),
+      by_recurrence("laguerre_polynomial_l", math::laguerre),
+      by_recurrence("legendre_polynomial_p", math::legendre),
   });
 }
 

@@ -1,35 +1,62 @@
 #pragma once
 
-#include "math/orthogonal.h"
+#include "math/chebyshev.h"
+#include "math/recurrence.h"
 #include "ops/functor.h"
 
 namespace ext::ops::polynomials {
 
-template <Floating T>
+template <Floating T, typename Family>
 struct Polynomial : Pointwise<T, Cost::Heavy, double> {
-  math::Recurrence recurrence;
+  Family family;
 
-  explicit Polynomial(math::Recurrence recurrence) : recurrence(recurrence) {}
+  explicit Polynomial(Family family) : family(family) {}
 
   template <typename V>
   EXT_INLINE V operator()(V x, V degree) const {
-    return recurrence(x, degree);
+    return family(x, degree);
+  }
+};
+
+template <Floating T, typename Derivative>
+struct PolynomialBackward : Pointwise<T, Cost::Heavy, double> {
+  Derivative derivative;
+
+  explicit PolynomialBackward(Derivative derivative) : derivative(derivative) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V grad, V x, V degree) const {
+    return grad * derivative(x, degree);
   }
 };
 
 template <Floating T>
-struct PolynomialBackward : Polynomial<T> {
-  int order;
-
-  PolynomialBackward(math::Recurrence recurrence, int order)
-      : Polynomial<T>(recurrence), order(order) {}
-
-  template <typename V>
-  EXT_INLINE V operator()(V grad, V x, V degree) const {
-    return grad * math::polynomial_derivative(this->recurrence, order, x, degree);
-  }
+struct Chebyshev : Polynomial<T, math::Chebyshev> {
+  using Polynomial<T, math::Chebyshev>::Polynomial;
 };
 
-using Kernels = KernelList<Polynomial, PolynomialBackward>;
+template <Floating T>
+struct ChebyshevBackward : PolynomialBackward<T, math::ChebyshevDerivative> {
+  using PolynomialBackward<T, math::ChebyshevDerivative>::PolynomialBackward;
+};
+
+template <Floating T>
+math::Recurrence suited_to(math::Recurrence recurrence) {
+  return std::same_as<T, double> ? recurrence : recurrence.for_single_precision();
+}
+
+template <Floating T>
+struct Recurrence : Polynomial<T, math::Recurrence> {
+  explicit Recurrence(math::Recurrence recurrence)
+      : Polynomial<T, math::Recurrence>(suited_to<T>(recurrence)) {}
+};
+
+template <Floating T>
+struct RecurrenceBackward : PolynomialBackward<T, math::Recurrence> {
+  explicit RecurrenceBackward(math::Recurrence recurrence)
+      : PolynomialBackward<T, math::Recurrence>(suited_to<T>(recurrence)) {}
+};
+
+using Kernels = KernelList<Chebyshev, ChebyshevBackward, Recurrence, RecurrenceBackward>;
 
 }  // namespace ext::ops::polynomials
