@@ -61,6 +61,12 @@ FAMILIES: dict[str, tuple[Family, Uniform]] = {
     "laguerre_polynomial_l": (laguerre, Uniform(0, 10)),
     "legendre_polynomial_p": (legendre, Uniform(-1, 1)),
 }
+# Twice the measured error at degree 7 in float64. Narrower results are rounded once from a double.
+DOUBLE_ULP = {"chebyshev": 19, "hermite": 27, "laguerre": 109, "legendre": 73}
+
+
+def group(name: str) -> str:
+    return name.removeprefix("shifted_").partition("_")[0]
 
 
 def bounded(x: mpf) -> mpf:
@@ -90,6 +96,8 @@ def specs(name: str, family: Family, usual: Uniform) -> list[Spec]:
         slope=partial(slope, family),
         cancelling=partial(previous_term, name),
         slope_cancelling=partial(previous_term, name),
+        ulp=1,
+        double_relative=DOUBLE_ULP[group(name)] * torch.finfo(torch.float64).eps,
         variant=fixed_degree.variant,
     )
     return [of_tensors, backward, number_first, fixed_degree]
