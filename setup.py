@@ -12,16 +12,19 @@ import subprocess
 import sys
 import sysconfig
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).parent.resolve()
+sys.path.insert(0, str(ROOT))
+
+from tools.packaging.build_jobs import job_count  # noqa: E402
+from tools.packaging.cuda_toolkit import Toolkit, choose_toolkit  # noqa: E402
+
 CSRC = ROOT / "csrc"
 OLDEST_TORCH = (2, 11)
-LINUX = sys.platform == "linux"
 
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mtune=skylake"]  # the generic tuning splits unaligned loads
 AVX512 = [
@@ -34,7 +37,6 @@ AVX512 = [
 VECTOR_SETS: dict[str, dict[str, list[str]]] = {
     "x86_64": {"AVX2": AVX2, "AVX512": AVX512},
     "aarch64": {"NEON": []},
-    "arm64": {"NEON": []},
 }
 INSTRUCTION_SETS = {"DEFAULT": [], **VECTOR_SETS.get(platform.machine(), {})}
 
@@ -44,8 +46,6 @@ CXX_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-err
 KERNEL_FLAGS = ["-O3", "-fno-trapping-math", "-Wdouble-promotion", "-Wno-uninitialized"]
 NVCC_FLAGS = ["-O3", "--fmad=false", "--extended-lambda", "--expt-relaxed-constexpr"]
 TORCH_LIBRARIES = ["-lc10", "-ltorch_cpu", "-ltorch_python"]
-# Without OpenMP, at::parallel_for is silently serial.
-OPENMP = ["-fopenmp"] if LINUX else []
 
 NINJA_RULES = """\
 rule compile
@@ -81,29 +81,17 @@ def torch_release() -> str:
     return "{}.{}".format(*release)
 
 
-def find_nvcc() -> str | None:
-    """nvcc, if the CUDA kernels are to be built."""
-    import torch
-
-    forced = os.environ.get("FORCE_CUDA") == "1"
-    toolkit = os.environ.get("CUDA_HOME")
-    nvcc = shutil.which(f"{toolkit}/bin/nvcc" if toolkit else "nvcc")
-    if forced and not (torch.version.cuda and nvcc):
-        sys.exit(f"FORCE_CUDA=1 needs a CUDA torch and nvcc: found {torch.__version__} and {nvcc}")
-    return nvcc if torch.version.cuda and (forced or torch.cuda.is_available()) else None
-
-
 def families() -> list[str]:
     """A family is a header in csrc/ops that lists its kernels."""
     return sorted(h.stem for h in (CSRC / "ops").glob("*.h") if "using Kernels =" in h.read_text())
 
 
-def units(nvcc: str | None) -> list[Unit]:
+def units(cuda: Toolkit | None) -> list[Unit]:
     import torch
     from torch.utils import cpp_extension
 
     cxx = os.environ.get("CXX", "c++")
-    common = ["-std=c++20", "-DNDEBUG", f"-DEXT_WITH_CUDA={int(bool(nvcc))}", f"-I{CSRC}"]
+    common = ["-std=c++20", "-DNDEBUG", f"-DEXT_WITH_CUDA={int(bool(cuda))}", f"-I{CSRC}"]
     for path in cpp_extension.include_paths():
         common += ["-isystem", path]
     host = [*common, *CXX_FLAGS, *shlex.split(os.environ.get("CXXFLAGS", ""))]
@@ -112,7 +100,7 @@ def units(nvcc: str | None) -> list[Unit]:
         return [f"-DEXT_FAMILY={family}", f'-DEXT_FAMILY_HEADER="ops/{family}.h"']
 
     kernels = CSRC / "cpu" / "kernels.cpp"
-    flags = [*host, "-O2", *OPENMP, "-isystem", sysconfig.get_path("include")]
+    flags = [*host, "-O2", "-isystem", sysconfig.get_path("include")]
     result = [
         Unit(str(source.relative_to(CSRC).with_suffix("")), cxx, source, flags)
         for source in sorted(CSRC.rglob("*.cpp"))
@@ -127,13 +115,13 @@ def units(nvcc: str | None) -> list[Unit]:
             f"-DCPU_CAPABILITY_{isa}",
         ]
         result += [Unit(f"{isa}/{f}", cxx, kernels, flags + select(f)) for f in families()]
-    if nvcc:
+    if cuda:
         flags = [*common, "-DCPU_CAPABILITY=CUDA", *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
-        flags += [*cpp_extension._get_cuda_arch_flags(), "-Xcompiler", ",".join(CXX_FLAGS)]
+        flags += [*cuda.architectures, "-Xcompiler", ",".join(CXX_FLAGS)]
         # ATen's headers want cuBLAS's and cuSPARSE's, which come with the torch wheel.
         for folder in sorted(Path(torch.__file__).parents[1].glob("nvidia/*/include")):
             flags += ["-Xcompiler", f"-idirafter{folder}"]
-        compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(nvcc))
+        compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(cuda.nvcc))
         kernels = CSRC / "cuda" / "kernels.cu"
         result += [Unit(f"CUDA/{f}", compiler, kernels, flags + select(f)) for f in families()]
         others = sorted(set(CSRC.rglob("*.cu")) - {kernels})
@@ -141,24 +129,23 @@ def units(nvcc: str | None) -> list[Unit]:
     return result
 
 
-def link_command(nvcc: str | None) -> str:
+def link_command(cuda: Toolkit | None) -> str:
     from torch.utils import cpp_extension
 
     libraries = [f"-L{path}" for path in cpp_extension.library_paths()] + TORCH_LIBRARIES
-    if nvcc:  # nvcc knows where its runtime library is
-        linker = shlex.join([nvcc, "-shared", "-cudart=shared", "-Xcompiler", *OPENMP])
+    if cuda:  # nvcc knows where its runtime library is
+        linker = shlex.join([cuda.nvcc, "-shared", "-cudart=shared"])
         libraries += ["-lc10_cuda", "-ltorch_cuda"]
     else:
-        platform_flags = OPENMP if LINUX else ["-undefined", "dynamic_lookup"]
-        linker = f"{os.environ.get('CXX', 'c++')} -shared {shlex.join(platform_flags)}"
+        linker = f"{os.environ.get('CXX', 'c++')} -shared"
     return f"{linker} $in -o $out {shlex.join(libraries)} {os.environ.get('LDFLAGS', '')}"
 
 
-def ninja_file(nvcc: str | None) -> str:
+def ninja_file(cuda: Toolkit | None) -> str:
     from ninja.ninja_syntax import escape_path
 
-    objects = units(nvcc)
-    text = NINJA_RULES.format(link=link_command(nvcc))
+    objects = units(cuda)
+    text = NINJA_RULES.format(link=link_command(cuda))
     for unit in reversed(objects):  # the slowest first
         text += f"build {unit.name}.o: compile {escape_path(str(unit.source))}\n"
         text += f"  compiler = {unit.compiler} {shlex.join(unit.flags)}\n"
@@ -169,20 +156,26 @@ class BuildWithNinja(build_ext):
     def build_extension(self, extension: Extension) -> None:
         import torch
 
-        nvcc = find_nvcc()
+        release = torch_release()
+        choice = choose_toolkit()
+        cuda, why_not = (None, choice) if isinstance(choice, str) else (choice, "")
+        if why_not:
+            print(f"torch_ext: leaving out the CUDA kernels, since {why_not}", file=sys.stderr)
         # One lasting folder per torch and Python keeps every rebuild incremental.
         folder = ROOT / "build" / f"torch-{torch.__version__}-{sys.implementation.cache_tag}"
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "build.ninja").write_text(ninja_file(nvcc))
-        jobs = os.environ.get("MAX_JOBS", str(os.cpu_count()))
-        subprocess.run(["ninja", "-C", folder, "-j", jobs], check=True)
+        (folder / "build.ninja").write_text(ninja_file(cuda))
+        subprocess.run(["ninja", "-C", folder, "-j", str(job_count())], check=True)
 
         library = Path(self.get_ext_fullpath(extension.name))
         library.parent.mkdir(parents=True, exist_ok=True)
         library.unlink(missing_ok=True)  # a running program may have it mapped
         shutil.copy(folder / "_C.so", library)
-        cuda = torch.version.cuda if nvcc else None
-        self.build_info = f'TORCH = "{torch_release()}"\nCUDA: str | None = {cuda!r}\n'
+        self.build_info = (
+            f"TORCH = {release!r}\n"
+            f"CUDA: str | None = {cuda and torch.version.cuda!r}\n"
+            f"WHY_NO_CUDA = {why_not!r}\n"
+        )
 
     def run(self) -> None:
         super().run()
@@ -193,9 +186,4 @@ class BuildWithNinja(build_ext):
 setup(
     ext_modules=[Extension("torch_ext._C", sources=[])],
     cmdclass={"build_ext": BuildWithNinja},
-    # ATen's C++ ABI changes with each minor release. Only an sdist is made without torch.
-    install_requires=[
-        f"torch=={torch_release()}.*" if find_spec("torch") else "torch>=2.11",
-        "wrapt",
-    ],
 )

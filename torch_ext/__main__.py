@@ -1,53 +1,53 @@
 """Without a command, print the build and a few operators' speed and error beside ATen's."""
 
 import argparse
-import runpy
 import sys
-from pathlib import Path
 
 import torch_ext
+from torch_ext._run import run
 
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m torch_ext", description=__doc__)
-    run = parser.add_subparsers(dest="command").add_parser(
-        "run", help="run a script with PyTorch's operators rerouted to ours"
+    command = parser.add_subparsers(dest="command").add_parser(
+        "run",
+        usage="%(prog)s [options] (script | -m module) [arguments]",
+        help="run a program as python does, with PyTorch's operators rerouted to ours",
+        allow_abbrev=False,
     )
-    run.add_argument(
-        "--operators", type=lambda text: text.split(","), help="only these, such as lgamma,digamma"
-    )
-    run.add_argument("--cuda", action="store_true", help="reroute CUDA tensors too")
-    run.add_argument("--report", action="store_true", help="list the rerouted calls at the end")
-    run.add_argument("script", type=Path)
-    run.add_argument("arguments", nargs=argparse.REMAINDER)
+    add = command.add_argument
+    add("--operators", type=lambda text: text.split(","), help="only these, such as lgamma,digamma")
+    add("--cuda", action="store_true", help="reroute CUDA tensors too")
+    add("--report", action="store_true", help="list the rerouted calls at the end")
     return parser
 
 
-def run_script(script: Path, arguments: list[str], report: bool) -> None:
-    sys.argv = [str(script), *arguments]
-    sys.path[0] = str(script.resolve().parent)
-    try:
-        runpy.run_path(str(script), run_name="__main__")
-    finally:
-        if report:
-            rows = (f"{count:>12,}  {name}" for name, count in torch_ext.rerouted().items())
-            print("calls rerouted by torch_ext:", *rows, sep="\n", file=sys.stderr)
+def split(words: list[str]) -> tuple[list[str], list[str]]:
+    """Our words, and those for Python. argparse would drop a `--` among the latter."""
+    for i, word in enumerate(words[1:], start=1):
+        is_option = word == "-h" or (word.startswith("--") and word != "--")
+        if not is_option and words[i - 1] != "--operators":
+            return words[:i], words[i:]
+    return words, []
 
 
 def main() -> None:
     parser = make_parser()
-    options = parser.parse_args()
+    ours, program = split(sys.argv[1:])
+    options = parser.parse_args(ours)
     if options.command is None:
         from torch_ext._testing.overview import print_overview
 
         return print_overview()
-    if not options.script.exists():
-        parser.error(f"script: there is no {options.script}")
+    if not program:
+        parser.error("run needs a script, or -m and a module")
+    if sys.flags.ignore_environment or sys.flags.no_site:
+        parser.error("run cannot work under python -E, -I or -S: call torch_ext.enable() instead")
     try:
         torch_ext.enable(options.operators, cuda=options.cuda)
     except ValueError as error:
         parser.error(str(error))
-    run_script(options.script, options.arguments, options.report)
+    run(program, options.operators, options.cuda, options.report)
 
 
 if __name__ == "__main__":

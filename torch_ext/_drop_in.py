@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from wrapt import register_post_import_hook
 
-from torch_ext._library import _C, CUDA
+from torch_ext._library import _C, CUDA, WHY_NO_CUDA
 
 __all__ = ["disable", "enable", "enabled", "is_enabled", "rerouted"]
 
@@ -71,7 +71,7 @@ def _mode_of(names: frozenset[str] | None, cuda: bool) -> Mode:
     if unknown := sorted(operators - known):
         raise ValueError(f"operators: {unknown} cannot be rerouted; choose from {sorted(known)}")
     if cuda and CUDA is None:
-        raise ValueError("cuda=True needs torch_ext built with CUDA: `FORCE_CUDA=1 pip install .`")
+        raise ValueError(f"cuda=True, but torch_ext was built without CUDA, since {WHY_NO_CUDA}")
     return Mode(known if names is None else frozenset(operators), cuda)
 
 

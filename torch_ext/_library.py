@@ -3,7 +3,7 @@
 import torch
 
 try:
-    from torch_ext._build_info import CUDA, TORCH
+    from torch_ext._build_info import CUDA, TORCH, WHY_NO_CUDA
 except ModuleNotFoundError:
     raise ImportError("torch_ext is not built: run `pip install .` in its source folder") from None
 
@@ -16,7 +16,8 @@ def _check_torch() -> None:
         built_for = f"torch {TORCH}" + (f" with CUDA {CUDA}" if CUDA else "")
         raise ImportError(
             f"torch_ext was built for {built_for}, but torch {torch.__version__} is installed: "
-            "rebuild it by running `pip install .` in its source folder"
+            "rebuild it by running `pip install .` in its source folder, or by installing it again "
+            "with `pip install --force-reinstall --no-deps --no-cache-dir`"
         )
 
 
@@ -24,4 +25,4 @@ _check_torch()
 
 from torch_ext import _C  # noqa: E402
 
-__all__ = ["CUDA", "TORCH", "_C"]
+__all__ = ["CUDA", "TORCH", "WHY_NO_CUDA", "_C"]

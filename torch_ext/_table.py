@@ -34,6 +34,13 @@ class Overload:
         """Whether the result may be written to a tensor of another dtype."""
         return self.promotion not in (Promotion.Self, Promotion.SelfAndScalars)
 
+    @property
+    def takes_numbers(self) -> bool:
+        types = {str(argument.type) for argument in self.op._schema.arguments}
+        return not types.isdisjoint(
+            {"int", "float", "number", "Optional[number]", "Optional[float]"}
+        )
+
     def positional(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any]:
         """All but the keyword-only arguments. The dispatcher leaves out trailing defaults."""
         rest = [a for a in self.op._schema.arguments[len(args) :] if not a.kwarg_only]
@@ -69,4 +76,3 @@ OVERLOADS = [
     Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), *traits)
     for name, overload, *traits in _C.overloads()
 ]
-OVERLOAD_OF = {overload.op: overload for overload in OVERLOADS}

@@ -180,12 +180,13 @@ inline Recurrence laguerre(int order) {
           .plain_below = plain_limit_near_ends(order)};
 }
 
-// The derivatives are Gegenbauer's polynomials with lambda = order + 1/2, times (2 order - 1)!!.
-inline Recurrence legendre(int order) {
-  const double lambda = order + 0.5;
+// Legendre's P for the index 1/2, and Chebyshev's U for 1. Each derivative raises the index lambda
+// by one, and multiplies by 2 lambda.
+inline Recurrence gegenbauer(double index, int order) {
+  const double lambda = index + order;
   double first = 1;
-  for (int odd = 3; odd < 2 * order; odd += 2) {
-    first *= odd;
+  for (int i = 0; i < order; ++i) {
+    first *= 2 * (index + i);
   }
   return {.order = order,
           .first = first,

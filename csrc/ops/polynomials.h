@@ -2,9 +2,12 @@
 
 #include "math/chebyshev.h"
 #include "math/recurrence.h"
-#include "ops/functor.h"
+#include "ops/function.h"
 
 namespace ext::ops::polynomials {
+
+// A recurrence's time grows with the degree, and so does the error in Chebyshev's angle.
+constexpr int kMaxDegree = 100'000;
 
 template <Floating T, typename Family>
 struct Polynomial : Pointwise<T, Cost::Heavy, double> {
@@ -26,7 +29,7 @@ struct PolynomialBackward : Pointwise<T, Cost::Heavy, double> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x, V degree) const {
-    return grad * derivative(x, degree);
+    return chain(grad, derivative(x, degree));
   }
 };
 

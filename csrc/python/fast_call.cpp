@@ -4,7 +4,9 @@
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/Device.h>
 #include <torch/csrc/Dtype.h>
+#include <torch/csrc/Layout.h>
 #include <torch/csrc/autograd/python_variable.h>
+#include <torch/csrc/jit/frontend/tracer.h>
 
 #include "operator.h"
 
@@ -30,6 +32,8 @@ struct Packet {
   std::vector<Candidate> candidates;
   py::object fallback;
   size_t max_positional = std::numeric_limits<size_t>::max();
+  // A function of the API leaves that to the operator, after it has applied the default device.
+  bool follows_sizes = true;
   std::string name;
   std::string doc;
   PyMethodDef method;
@@ -72,6 +76,9 @@ std::optional<IValue> convert(PyObject* object, const Parameter& parameter) {
   if (kind == TypeKind::ScalarTypeType && THPDtype_Check(object)) {
     return reinterpret_cast<THPDtype*>(object)->scalar_type;
   }
+  if (kind == TypeKind::LayoutType && THPLayout_Check(object)) {
+    return reinterpret_cast<THPLayout*>(object)->layout;
+  }
   if (kind == TypeKind::DeviceObjType && THPDevice_Check(object)) {
     return reinterpret_cast<THPDevice*>(object)->device;
   }
@@ -96,8 +103,45 @@ struct PythonArguments {
   }
 };
 
-bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::Stack& stack) {
+// While torch.jit.trace runs, a size is a 0-d tensor. These are the ones that stand for numbers.
+using TracedNumbers = std::vector<std::pair<const Parameter*, Tensor>>;
+
+std::optional<IValue> convert_traced(PyObject* object, const Parameter& parameter,
+                                     TracedNumbers& numbers) {
+  const TypeKind kind = parameter.kind;
+  const bool takes_number =
+      kind == TypeKind::NumberType || kind == TypeKind::IntType || kind == TypeKind::FloatType;
+  if (!takes_number || !THPVariable_Check(object) || THPVariable_Unpack(object).dim() > 0) {
+    return convert(object, parameter);
+  }
+  const Tensor& tensor = numbers.emplace_back(&parameter, THPVariable_Unpack(object)).second;
+  const at::tracer::impl::NoTracerDispatchMode unrecorded;
+  const Scalar value = tensor.item();
+  if (kind == TypeKind::IntType) {
+    return value.isIntegral(/*includeBool=*/false) ? std::optional<IValue>(value) : std::nullopt;
+  }
+  return kind == TypeKind::FloatType ? IValue(value.toDouble()) : IValue(value);
+}
+
+// As torch's own functions do, so that the tracer records where each came from.
+void tell_tracer(const TracedNumbers& numbers) {
+  for (const auto& [parameter, tensor] : numbers) {
+    const std::string& name = parameter->declared->name();
+    TORCH_CHECK(parameter->kind != TypeKind::FloatType, "torch.jit.trace cannot follow a tensor as ",
+                name, ": pass a number");
+  }
+  for (const auto& [parameter, tensor] : numbers) {
+    const bool is_int = parameter->kind == TypeKind::IntType;
+    torch::jit::tracer::ArgumentStash::stashValue(
+        parameter->declared->name(), 0, tensor,
+        is_int ? c10::TypePtr(c10::IntType::get()) : c10::TypePtr(c10::NumberType::get()));
+  }
+}
+
+bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::Stack& stack,
+          bool with_traced_numbers) {
   stack.clear();
+  TracedNumbers numbers;
   size_t used = 0;
   for (const Parameter& parameter : candidate.parameters) {
     const bool positional = stack.size() < given.positional;
@@ -105,31 +149,49 @@ bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::
       return false;
     }
     PyObject* object = positional ? given.values[stack.size()] : given.find(parameter);
-    auto value = object ? convert(object, parameter) : parameter.declared->default_value();
+    auto value = !object               ? parameter.declared->default_value()
+                 : with_traced_numbers ? convert_traced(object, parameter, numbers)
+                                       : convert(object, parameter);
     if (!value) {
       return false;
     }
     used += object != nullptr;
     stack.push_back(std::move(*value));
   }
-  return used == given.positional + given.keyword_count();
+  if (used != given.positional + given.keyword_count()) {
+    return false;
+  }
+  tell_tracer(numbers);
+  return true;
+}
+
+const Candidate* choose(const Packet& packet, const PythonArguments& given, torch::jit::Stack& stack,
+                        bool with_traced_numbers) {
+  const auto found = std::ranges::find_if(packet.candidates, [&](const Candidate& candidate) {
+    return bind(candidate, given, stack, with_traced_numbers);
+  });
+  return found == packet.candidates.end() ? nullptr : &*found;
 }
 
 PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
   HANDLE_TH_ERRORS
   const auto& packet = **static_cast<Packet**>(PyModule_GetState(self));
-  if (static_cast<size_t>(positional) <= packet.max_positional &&
-      !at::impl::torch_function_mode_enabled()) {
+  const PythonArguments given{values, static_cast<size_t>(positional), keywords};
+  if (given.positional <= packet.max_positional) {
     torch::jit::Stack stack;
     stack.reserve(8);
-    for (const Candidate& candidate : packet.candidates) {
-      if (bind(candidate, {values, static_cast<size_t>(positional), keywords}, stack)) {
-        {
-          const py::gil_scoped_release released;
-          candidate.handle.callBoxed(stack);
-        }
-        return THPVariable_Wrap(std::move(stack.back()).toTensor());
+    const Candidate* chosen = choose(packet, given, stack, /*with_traced_numbers=*/false);
+    if (chosen && at::impl::torch_function_mode_enabled()) {
+      chosen = nullptr;
+    } else if (!chosen && packet.follows_sizes && torch::jit::tracer::isTracing()) {
+      chosen = choose(packet, given, stack, /*with_traced_numbers=*/true);
+    }
+    if (chosen) {
+      {
+        const py::gil_scoped_release released;
+        chosen->handle.callBoxed(stack);
       }
+      return THPVariable_Wrap(std::move(stack.back()).toTensor());
     }
   }
   PyObject* const result = PyObject_Vectorcall(packet.fallback.ptr(), values, positional, keywords);
@@ -171,8 +233,11 @@ py::object make_builtin(std::unique_ptr<Packet> owned) {
 
 }  // namespace
 
-py::object make_fast_call(const std::string& name, py::object fallback) {
-  return make_builtin(make_packet(name, std::move(fallback), [](const Overload&) { return true; }));
+py::object make_fast_call(const std::string& name, py::object fallback,
+                          const std::optional<std::string>& overload_name) {
+  return make_builtin(make_packet(name, std::move(fallback), [&](const Overload& overload) {
+    return !overload_name || overload.schema.overload_name() == *overload_name;
+  }));
 }
 
 py::object make_fast_function(const std::string& name, py::object fallback, size_t positional,
@@ -183,6 +248,7 @@ py::object make_fast_function(const std::string& name, py::object fallback, size
            !overload.row->is_factory();
   });
   packet->max_positional = positional;
+  packet->follows_sizes = false;
   packet->doc = std::move(doc);
   for (Candidate& candidate : packet->candidates) {
     for (Parameter& parameter : candidate.parameters) {

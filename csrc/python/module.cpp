@@ -8,6 +8,7 @@
 #include "cpu/huge_pages.h"
 #include "cpu_capability.h"
 #include "operator.h"
+#include "ops/polynomials.h"
 #include "python/drop_in.h"
 #include "python/fast_call.h"
 
@@ -44,7 +45,7 @@ PYBIND11_MODULE(_C, m) {
     return table;
   });
   m.attr("clamp_splits_ties") = compat::kClampSplitsTies;
-  m.attr("max_degree") = 100'000;
+  m.attr("max_degree") = ops::polynomials::kMaxDegree;
   m.def("make_fast_call", python::make_fast_call);
   m.def("make_fast_function", python::make_fast_function);
   python::bind_drop_in(m);

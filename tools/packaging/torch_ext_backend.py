@@ -1,15 +1,20 @@
 """setuptools' build backend, made to build against the torch of the environment it installs into.
 
 pip's build isolation hides that torch. Listing torch as a build requirement would fetch the newest
-one instead, and the wheel's pin would then replace the user's.
+one instead, and the library would not load beside the user's.
 """
 
 import ast
+import os
+import re
 import subprocess
 import sys
-from importlib.util import find_spec
+from importlib import metadata
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+from packaging.specifiers import SpecifierSet
 from setuptools.build_meta import *  # noqa: F403
 
 # pip isolates through PYTHONPATH and PYTHONNOUSERSITE, which -E ignores. The entries go last, so
@@ -20,8 +25,25 @@ _unisolated = subprocess.check_output(
 sys.path += [entry for entry in ast.literal_eval(_unisolated.decode()) if entry not in sys.path]
 
 
+def versions_in(command: list[str], folder: Path) -> SpecifierSet:
+    """The versions of torch that a pip command allows, by its words and its requirements files."""
+    listing = ("-r", "--requirement", "-c", "--constraint")
+    files = [folder / name for option, name in pairwise(command) if option in listing]
+    lines = [line for file in files if file.is_file() for line in file.read_text().splitlines()]
+    pins = (
+        re.fullmatch(r"torch\s*([=<>!~][^;#\\]*?)\s*([#\\].*)?", line) for line in command + lines
+    )
+    return SpecifierSet(",".join([">=2.11", *(pin[1] for pin in pins if pin)]), prereleases=True)
+
+
 def get_requires_for_build_wheel(config_settings: Any = None) -> list[str]:
-    return [] if find_spec("torch") else ["torch>=2.11"]
+    """pip builds before it installs anything, a torch that the same command asks for included."""
+    pip = Path(f"/proc/{os.getppid()}")
+    allowed = versions_in(os.fsdecode((pip / "cmdline").read_bytes()).split("\0"), pip / "cwd")
+    installed = next((d.version for d in metadata.distributions(name="torch")), None)
+    # A torch that is too old gets setup.py's error, unless the command names another.
+    keeps = installed is not None and (installed in allowed or len(allowed) == 1)
+    return [] if keeps else [f"torch{allowed}"]
 
 
 get_requires_for_build_editable = get_requires_for_build_wheel

@@ -1,12 +1,13 @@
 """What `torch.*` accepts and `torch.ops` does not: numbers for tensors, and default options."""
 
+import math
 from typing import Any
 
 import torch
 from torch import Tensor
 
 Number = bool | int | float
-NUMBERS = (bool, int, float)
+NUMBERS = (bool, int, float, torch.SymBool, torch.SymInt, torch.SymFloat)
 
 
 def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
@@ -15,8 +16,35 @@ def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
         return value
     dtype = torch.result_type(other, value)
     # An integer stays wide, so that the operator sees one that `dtype` cannot hold.
-    wide = dtype if dtype.is_floating_point else torch.int64
-    return torch.tensor(value, dtype=wide, device=other.device)
+    if not dtype.is_floating_point:
+        return torch.scalar_tensor(value, dtype=torch.int64, device=other.device)
+    return in_double(value, other.device).to(dtype)
+
+
+def in_double(value: Any, device: torch.types.Device = None) -> Tensor:
+    if isinstance(value, NUMBERS):
+        return torch.scalar_tensor(value, dtype=torch.float64, device=device)
+    return value.double()
+
+
+def would_round(value: Any, dtype: torch.dtype) -> bool:
+    """Whether a number might lose digits in a floating dtype. A tensor is taken as it is."""
+    if not isinstance(value, NUMBERS) or dtype == torch.float64 or not dtype.is_floating_point:
+        return False
+    if not isinstance(value, (int, float)) or (
+        torch.compiler.is_compiling()
+        and not torch.fx.experimental.symbolic_shapes.has_static_value(value)
+    ):
+        return True
+    info = torch.finfo(dtype)
+    has_its_digits = (math.frexp(value)[0] * 2 / info.eps) % 1 == 0
+    return not (value == 0 or (info.tiny <= abs(value) <= info.max and has_its_digits))
+
+
+def rounded(result: Tensor, out: Tensor | None) -> Tensor:
+    """A function of numbers alone is computed in double, and has the default dtype."""
+    result = result.to(torch.get_default_dtype())
+    return result if out is None else torch.mul(result, 1, out=out)
 
 
 def floating_dtype(tensors: list[Tensor]) -> torch.dtype:
@@ -34,7 +62,7 @@ def floating_dtype(tensors: list[Tensor]) -> torch.dtype:
 
 def unary(operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any) -> Tensor:
     if isinstance(input, NUMBERS):
-        input = torch.tensor(input)
+        return rounded(operator(in_double(input), *parameters), out)
     return operator(input, *parameters) if out is None else operator(input, *parameters, out=out)
 
 
@@ -72,7 +100,7 @@ def exact_end(end: Any) -> Tensor:
         return end
     if isinstance(end, complex):
         return torch.tensor(end, dtype=torch.complex128, device="cpu")
-    dtype = torch.int64 if isinstance(end, int) else torch.float64
+    dtype = torch.int64 if isinstance(end, (int, torch.SymInt)) else torch.float64
     return torch.scalar_tensor(end, dtype=dtype, device="cpu")
 
 
@@ -104,19 +132,30 @@ def binary(
 ) -> Tensor:
     """For an operator with overloads that take either argument as a number."""
     if isinstance(first, NUMBERS) and isinstance(second, NUMBERS):
-        first = torch.tensor(first)
+        return rounded(operator(in_double(first), second), out)
     return operator(first, second) if out is None else operator(first, second, out=out)
 
 
 def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
-    """For an operator that takes only tensors, and returns a floating one."""
+    """For an operator that takes only tensors, and returns a floating one.
+
+    A number has no say in the result's dtype. If that cannot hold it, the call is made in double.
+    """
     tensors = [a for a in args if not isinstance(a, NUMBERS)]
     if len(tensors) < len(args):
-        # A number takes the result's dtype, and leaves it as it is.
         dtype = floating_dtype(tensors)
         device = next((t.device for t in tensors if t.dim()), None)
+        if any(would_round(a, dtype) for a in args):
+            args = tuple(in_double(a, device) for a in args)
+            return operator(*args).to(dtype) if out is None else operator(*args, out=out)
         args = tuple(
             torch.scalar_tensor(a, dtype=dtype, device=device) if isinstance(a, NUMBERS) else a
             for a in args
         )
     return operator(*args) if out is None else operator(*args, out=out)
+
+
+def of_tensors_in_place(operator: Any, in_place: Any, input: Tensor, other: Any) -> Tensor:
+    if would_round(other, input.dtype):
+        return input.copy_(of_tensors(operator, None, input, other))
+    return in_place(input, as_tensor(other, input))

@@ -1,11 +1,13 @@
+from functools import partial
+
 import torch
 from torch import Tensor
 
 from torch_ext._api.arguments import (
     Number,
-    as_tensor,
     binary,
     of_tensors,
+    of_tensors_in_place,
     unary,
 )
 
@@ -59,8 +61,7 @@ def digamma_(input: Tensor) -> Tensor:
 
 def polygamma(n: int, input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """The n-th derivative of digamma, for 0 <= n <= 1000. 4 ULP for n <= 1, and 8 above."""
-    input = torch.tensor(input) if isinstance(input, Number) else input
-    return ext.polygamma(n, input) if out is None else ext.polygamma(n, input, out=out)
+    return unary(partial(ext.polygamma, n), input, out)
 
 
 def polygamma_(input: Tensor, n: int) -> Tensor:
@@ -99,7 +100,7 @@ def igamma(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None
 
 def igamma_(input: Tensor, other: Tensor | Number) -> Tensor:
     """`igamma`, in place."""
-    return ext.igamma_(input, as_tensor(other, input))
+    return of_tensors_in_place(ext.igamma, ext.igamma_, input, other)
 
 
 def igammac(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -109,7 +110,7 @@ def igammac(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | Non
 
 def igammac_(input: Tensor, other: Tensor | Number) -> Tensor:
     """`igammac`, in place."""
-    return ext.igammac_(input, as_tensor(other, input))
+    return of_tensors_in_place(ext.igammac, ext.igammac_, input, other)
 
 
 def gamma(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:

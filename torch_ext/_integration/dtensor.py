@@ -4,12 +4,14 @@ No rule accepts a Partial input, so DTensor reduces it first.
 """
 
 from functools import partial
+from itertools import product, starmap
 from types import ModuleType
 from typing import Any
 
 from torch.distributed.tensor import DTensor, Placement, Replicate, Shard
 from torch.distributed.tensor._op_schema import OpSchema, OpStrategy, RuntimeSchemaInfo
 from torch.distributed.tensor._ops.utils import expand_to_full_mesh_op_strategy
+from torch.distributed.tensor.placement_types import _StridedShard
 
 from torch_ext._table import OVERLOADS, Form, Overload
 
@@ -22,19 +24,24 @@ def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
     rank = max(map(len, shapes))
     leading = int(overload.is_factory)  # the dimension of the steps, which no input has
 
-    def sharded(dim: int) -> list[Any]:
+    # A flattened or twice sharded dimension has strided shards, which are kept as they are.
+    placements = [p for t in tensors for p in t.strategies[0].output_spec.placements]
+    factors = {p.split_factor for p in placements if isinstance(p, _StridedShard)}
+    kinds = [Shard, *(partial(_StridedShard, split_factor=factor) for factor in sorted(factors))]
+
+    def sharded(kind: Any, dim: int) -> list[Any]:
         """`dim` counts from the end. An input that is broadcast along it is needed whole."""
         sizes = [shape[dim] if len(shape) >= -dim else None for shape in shapes]
         size = next((s for s in sizes if s not in (None, 1)), 1)
-        result = Shard(leading + rank + dim)
+        result = kind(leading + rank + dim)
         inputs: list[Placement] = [
-            Shard(len(shape) + dim) if s == size else Replicate()
+            kind(len(shape) + dim) if s == size else Replicate()
             for shape, s in zip(shapes, sizes, strict=True)
         ]
         return [result, *inputs, *[result] * outs]
 
     whole: list[Any] = [Replicate()] * (1 + len(shapes) + outs)
-    choices = [whole, *map(sharded, range(-rank, 0))]
+    choices = [whole, *starmap(sharded, product(kinds, range(-rank, 0)))]
     inplace = overload.form == Form.Inplace
     return expand_to_full_mesh_op_strategy(tensors[0].mesh, call, choices, inplace_op=inplace)
 

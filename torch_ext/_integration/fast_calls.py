@@ -10,17 +10,19 @@ from typing import Any
 import torch
 from torch.jit._builtins import _register_builtin
 
+from torch_ext._api.foreign import with_foreign_arguments
 from torch_ext._library import _C
 from torch_ext._table import OVERLOADS
 
+SCRIPT = torch.library.Library("ext_script", "DEF")
 NAMES = {overload.name for overload in OVERLOADS}
 # The Python functions do more with these than pass them on.
 OWN_PARAMETERS = {"inplace", "min_val", "max_val"}
 # Each built-in function of the package, and the Python function that it falls back on.
-FALLBACKS: dict[Callable[..., Any], FunctionType] = {}
+FALLBACKS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
-def speed_up(function: FunctionType) -> Callable[..., Any]:
+def speed_up(function: Callable[..., Any]) -> Callable[..., Any]:
     """A built-in function that takes the calls which mean the same to the operator."""
     signature = inspect.signature(function)
     parameters = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
@@ -39,14 +41,25 @@ def speed_up(function: FunctionType) -> Callable[..., Any]:
 def install() -> None:
     for name in NAMES:
         packet = getattr(torch.ops.ext, name)
-        packet._op = _C.make_fast_call(name, packet._op)
+        packet._op = _C.make_fast_call(name, packet._op, None)
         _register_builtin(packet._op, f"ext::{name}")  # how TorchScript finds the operator
+    for overload in OVERLOADS:
+        if overload.takes_numbers:  # which the tracer follows only through our call
+            op = overload.op
+            op._op = _C.make_fast_call(overload.name, op._op, op._schema.overload_name)
 
     namespace = vars(sys.modules["torch_ext"])
     functions = {name: f for name, f in namespace.items() if isinstance(f, FunctionType)}
-    fast = {f: speed_up(f) for name, f in functions.items() if name == f.__name__ and name in NAMES}
+    fast = {}
+    for name in NAMES & functions.keys():
+        fallback = with_foreign_arguments(functions[name])
+        builtin = fast[functions[name]] = speed_up(fallback)
+        FALLBACKS[builtin] = fallback
+        _register_builtin(builtin, f"ext_script::{name}" if name == "elu" else f"ext::{name}")
     namespace.update({name: fast[f] for name, f in functions.items() if f in fast})
-    FALLBACKS.update({builtin: function for function, builtin in fast.items()})
+    # The one function whose positional arguments mean something else to its operator.
+    SCRIPT.define("elu(Tensor(a!) input, float alpha=1.0, bool inplace=False) -> Tensor(a!)")
+    SCRIPT.impl("elu", functions["elu"], "CompositeImplicitAutograd")
 
 
 def tell_dynamo(_: ModuleType) -> None:

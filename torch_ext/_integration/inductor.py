@@ -11,51 +11,12 @@ from types import ModuleType
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch._inductor.virtualized import V
 
 from torch_ext._integration import formulas
 from torch_ext._integration.caches import salt
-from torch_ext._integration.fake import length_is_left_open
+from torch_ext._integration.changing_numbers import call_with_numbers
 from torch_ext._table import OVERLOADS, Form, Overload
-
-BY_NAME = {str(overload.op): overload for overload in OVERLOADS}
-
-
-def unpack_and_call(
-    name: str, places: str, tensors: Any, floats: Any, numbers: Any, dtype: Any, device: Any
-) -> Tensor:
-    """`places` has a letter per argument, which tells the list that holds it."""
-    sources = {"t": iter(tensors), "f": map(float, floats), "n": iter(numbers)}
-    args = [next(sources[place]) if place in sources else None for place in places]
-    overload = BY_NAME[name]
-    return overload.op(*args, **({"dtype": dtype, "device": device} if overload.is_factory else {}))
-
-
-# A float argument of an opaque call is compiled in, and each new value would compile again. This
-# operator calls any other, with such floats passed as 0-d tensors.
-with_floats = torch.library.custom_op(
-    "ext_compiled::with_floats",
-    unpack_and_call,
-    mutates_args=(),
-    schema="(str name, str places, Tensor[] tensors, Tensor[] floats, Scalar[] numbers, "
-    "ScalarType dtype, Device? device) -> Tensor",
-)
-
-
-@with_floats.register_fake
-def _(
-    name: str, places: str, tensors: Any, floats: Any, numbers: Any, dtype: Any, device: Any
-) -> Tensor:
-    if BY_NAME[name].name == "arange":  # the one shape that depends on a float
-        length = torch.library.get_ctx().new_dynamic_size()
-        return torch.empty(length, dtype=dtype, device=device or "cpu")
-    return unpack_and_call(name, places, tensors, [1.0] * len(floats), numbers, dtype, device)
-
-
-def place_of(argument: Any) -> str:
-    if isinstance(argument, Tensor):
-        return "t"
-    return "f" if isinstance(argument, torch.SymFloat) else "-" if argument is None else "n"
 
 
 def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
@@ -69,21 +30,18 @@ def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
         if result is not NotImplemented:
             return result
 
-    places = "".join(map(place_of, args))
-    if "f" not in places or (overload.name == "arange" and not length_is_left_open()):
+    # AOTInductor's calls take no size for a Scalar.
+    changing = (torch.SymFloat, torch.SymInt) if V.aot_compilation is True else torch.SymFloat
+    if not any(isinstance(a, changing) for a in args):
         return NotImplemented
-    tensors, floats, numbers = ([a for a in args if place_of(a) == place] for place in "tfn")
-    floats = list(map(formulas.as_double, floats))
-    return with_floats(
-        str(overload.op), places, tensors, floats, numbers, dtype, options.get("device")
-    )
+    return call_with_numbers(overload, args, dtype, options.get("device"))
 
 
 def install(lowering: ModuleType) -> None:
     with contextlib.suppress(AttributeError, ImportError, TypeError):
         from torch._inductor.decomposition import decompositions, fast_random_decomps
 
-        sources = b"".join(Path(file).read_bytes() for file in (__file__, formulas.__file__))
+        sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
         salt(lowering.config, "formulas", hashlib.sha256(sources).hexdigest())
 
         for overload in OVERLOADS:

@@ -5,6 +5,7 @@ above autograd where the derivative is ours, and otherwise as they are functiona
 inference mode does not skip. Compiled code is guarded on the mode.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -24,7 +25,7 @@ from torch_ext import _drop_in
 from torch_ext._integration.caches import salt
 from torch_ext._integration.late_refusals import call_without_refusal
 from torch_ext._library import _C
-from torch_ext._table import OVERLOAD_OF, Form, Overload, tensors_in
+from torch_ext._table import OVERLOADS, Form, Overload, tensors_in
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,10 @@ def overload_in(namespace: Any, name: str, overload: str) -> Any:
 
 
 def is_compiling() -> bool:
-    """A program that is exported keeps ATen's operators."""
+    """A program that is exported keeps ATen's operators, until AOTInductor compiles it."""
+    inductor = sys.modules.get("torch._inductor.virtualized")
+    if inductor and inductor.V.aot_compilation is True:
+        return True
     return torch._guards.TracingContext.try_get() is not None and not torch.compiler.is_exporting()
 
 
@@ -116,10 +120,10 @@ def hook_autograd(route: Route) -> None:
 
 
 def install(dynamo: ModuleType) -> None:
-    routes = {}
+    routes, overloads = {}, {overload.op: overload for overload in OVERLOADS}
     for index, (atens, ours, differentiates) in enumerate(_C.routes()):
         aten, overload = overload_in(torch.ops.aten, *atens), overload_in(torch.ops.ext, *ours)
-        routes[aten] = Route(index, aten, OVERLOAD_OF[overload], differentiates)
+        routes[aten] = Route(index, aten, overloads[overload], differentiates)
         if differentiates:
             hook_autograd(routes[aten])
     wrap_function_wrapper(
