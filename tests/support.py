@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
 from torch_ext._testing.spec import Ends, Uniform, exact_overload
@@ -116,3 +117,15 @@ def run_python(*arguments, check=True, **environment):
     )
     assert not (check and process.returncode), process.stdout + process.stderr
     return process
+
+
+class Recorder(TorchDispatchMode):
+    """The operators that a dispatch mode sees."""
+
+    def __init__(self):
+        super().__init__()
+        self.names = []
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        self.names.append(str(func))
+        return func(*args, **(kwargs or {}))

@@ -13,7 +13,7 @@ from torch_ext._table import OVERLOADS
 from torch_ext._testing.specs import SPECS
 
 HOMES = (torch.special, torch.nn.functional, torch)
-INTERNAL = ("_backward", "batched_linspace", "batched_logspace", "power_of_base")
+INTERNAL = ("_backward", "batched_linspace", "batched_logspace", "power_of_base", "_product")
 # Variants may use arguments that only torch.ops has.
 PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
 

@@ -165,9 +165,9 @@ def test_saved_tensors_are_freed_by_backward():
 def test_an_order_past_the_limit_raises():
     x = torch.ones((), requires_grad=True)
     value = ext.i0(x)
-    for _ in range(10):
+    for _ in range(32):
         (value,) = grad(value, x, create_graph=True)
-    with pytest.raises(NotImplementedError, match="order must be from 1 to 10"):
+    with pytest.raises(NotImplementedError, match="order must be from 2 to 32"):
         grad(value, x)
 
 

@@ -28,6 +28,9 @@ from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 every_spec = pytest.mark.parametrize("spec", SPECS)
+# One builder makes all second derivatives, which a compiler only calls, so a few stand for the rest.
+COMPILED = [s for s in SPECS if not s.operator.endswith("_double_backward") or len(s.arguments) > 4]
+compiled_specs = pytest.mark.parametrize("spec", COMPILED)
 
 
 @pytest.fixture(autouse=True)
@@ -117,7 +120,7 @@ def test_meta_arange(args):
     assert layout(ext.arange(*args, device="meta")) == layout(ext.arange(*args))
 
 
-@every_spec
+@compiled_specs
 def test_inductor_with_changing_sizes_and_floats(spec, device):
     counter = CompileCounterWithBackend("inductor")
     first = calls(spec, torch.float32, device)
@@ -136,7 +139,7 @@ def test_inductor_with_changing_sizes_and_floats(spec, device):
     assert counter.frame_count <= 2
 
 
-@every_spec
+@compiled_specs
 def test_inductor_backward(spec, device):
     forms = list(functions(spec, torch.float32, device))
     inputs = [t.requires_grad_() for t in forms[0][1]]
@@ -153,7 +156,7 @@ def test_inductor_backward(spec, device):
     torch.testing.assert_close(ours, eager)
 
 
-@every_spec
+@compiled_specs
 def test_export(spec, device):
     samples = calls(spec, torch.float32, device)
     function = in_every_form(samples)
@@ -202,7 +205,7 @@ def test_fused_elu_loses_no_tail(parameters, dtype, device):
 
 
 @pytest.mark.parametrize("dtype", FLOATING[:3])
-@pytest.mark.parametrize("name", ["exp", "selu", "sigmoid"])
+@pytest.mark.parametrize("name", ["exp", "log", "log1p", "selu", "sigmoid", "tanh"])
 def test_other_fused_functions_lose_no_tail(name, dtype, device):
     spec = replace(SPEC_BY_NAME[name], ulp=4)
     (x,) = hard_inputs(spec, dtype)
@@ -244,6 +247,44 @@ def test_a_compiled_arange_does_not_wrap(dynamic, device):
 
     for bounds in (3, 99, 2), (2**31 - 40, 2**31 + 40, 2), (0, 2**40, 2**30), (2**62, 0, -(2**61)):
         assert function(*bounds).tolist() == [i + 1 for i in range(*bounds)]
+
+
+@pytest.mark.parametrize("length", [11, 64])
+def test_nor_does_what_is_done_with_it(length, device):
+    def function(x):
+        i = ext.arange(0, length, device=device)
+        whole = ext.arange(length, dtype=torch.float32, device=device).long()
+        return i * 10**9 + x, (i + 2**31 - 5) * 3, (i * 10**5) * (i * 10**4), whole * 10**9 + x
+
+    x = torch.zeros(length, dtype=torch.int64, device=device)
+    results, opaque = compile_and_list_calls(function, x)
+    assert not opaque
+    expected = [[i * 10**9, (i + 2**31 - 5) * 3, i * i * 10**9, i * 10**9] for i in range(length)]
+    assert torch.stack(results, 1).tolist() == expected
+
+
+def test_fused_gradients_are_eagers(device):
+    """At a bound that bfloat16 cannot hold, and where a zero gradient masks a NaN."""
+
+    def function(x):
+        return ext.hardtanh(x, -0.7, 0.7) + torch.where(x.isnan(), 0, ext.elu(x))
+
+    x = torch.tensor([0.7, float("nan")], dtype=torch.bfloat16, device=device, requires_grad=True)
+    for f in (function, torch.compile(function, fullgraph=True)):
+        assert torch.autograd.grad(f(x).sum(), x)[0].tolist() == [2, 0]
+
+
+def test_cuda_graphs_are_told_what_reads_values():
+    reading = [
+        ext.legendre_polynomial_p.default,
+        ext.legendre_polynomial_p_backward.default,
+        ext.clamp.Tensor,
+        ext.linspace.Tensor_Scalar,
+        ext.batched_logspace.out,
+    ]
+    others = [ext.legendre_polynomial_p.n_scalar, ext.clamp.default, ext.linspace.default]
+    assert all(torch.Tag.cudagraph_unsafe in op.tags for op in reading)
+    assert not any(torch.Tag.cudagraph_unsafe in op.tags for op in others)
 
 
 def test_what_cannot_fuse_keeps_our_kernel(device):

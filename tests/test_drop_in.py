@@ -2,16 +2,16 @@
 
 import random
 import threading
-from functools import partial
 
 import pytest
 import torch
 import torch.nn.functional as F
+from torch.autograd import forward_ad
 from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
 from tests.layouts import random_shape, scatter
-from tests.support import assert_same_bits, calls, ext, inf, layout, run_python
+from tests.support import assert_same_bits, calls, ext, inf, layout
 from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPECS
 
@@ -107,7 +107,6 @@ def test_gradients_become_ours_and_outlive_the_mode():
     (gradient,) = torch.autograd.grad(results, x)
     assert gradient.tolist() == pytest.approx([10000.0001, 0.45393289])
     assert hessian.item() == pytest.approx(-3.28986813)
-    assert torch.special.log_ndtr(x).grad_fn.name() == "SpecialLogNdtrBackward0"
 
 
 @torch_ext.enabled()
@@ -136,6 +135,7 @@ def test_what_programs_rely_on_in_atens_derivatives():
         lambda: torch.arange(0, 9.86, 1.3, dtype=torch.int64),
         lambda: torch.polygamma(1001, torch.tensor(1e6)),
         lambda: torch.linspace(-3, 3, 4, dtype=torch.uint8),
+        lambda: torch.special.legendre_polynomial_p(torch.ones(1, requires_grad=True), 200_000),
     ],
 )
 def test_what_goes_to_aten(call):
@@ -143,6 +143,12 @@ def test_what_goes_to_aten(call):
     with torch_ext.enabled():
         torch.testing.assert_close(call(), expected, rtol=0, atol=0, equal_nan=True)
     assert not torch_ext.rerouted()
+
+
+@torch_ext.enabled()
+def test_a_composite_still_takes_an_out_that_overlaps():
+    x = torch.tensor([5.0, 2, 1])
+    assert torch.mvlgamma(x[1:], 1, out=x[:-1]).tolist() == [0, 0]
 
 
 @torch_ext.enabled()
@@ -221,67 +227,59 @@ def test_blocks_may_end_in_any_order():
     assert states == [True, False]
 
 
-def test_switching_while_threads_compute():
-    """The first time too, and without a warning."""
-    code = """
-import threading, torch, torch_ext
-x, done, seen = torch.full((64,), 90.0, requires_grad=True), threading.Event(), set()
-def work():
-    while not done.is_set():
-        result = torch.i0(x) + torch.special.ndtr(x).clamp_(0, 1)
-        result.sum().backward()
-        seen.add(result.isfinite().sum().item())
-threads = [threading.Thread(target=work) for _ in range(4)]
-for thread in threads:
+def test_other_names_of_an_operator():
+    with torch_ext.enabled(["gammaln", "expit"]):
+        assert torch_ext.is_enabled("lgamma") and torch_ext.is_enabled("sigmoid")
+        assert not torch_ext.is_enabled("psi")
+
+
+def test_selu_and_elu_have_a_switch_each():
+    x = torch.ones(2)
+    for name in ("elu", "selu"):
+        with torch_ext.enabled(name):
+            F.elu(F.selu(x))
+        assert torch_ext.rerouted(reset=True) == {name: 1}
+
+
+def test_a_choice_outlasts_the_block_of_another_thread():
+    entered, chosen = threading.Event(), threading.Event()
+
+    def block():
+        with torch_ext.enabled("lgamma"):
+            entered.set()
+            chosen.wait()
+
+    thread = threading.Thread(target=block)
     thread.start()
-while not seen:
-    pass
-for _ in range(300):
-    with torch_ext.enabled():
-        torch.ones(1000).sum()
-done.set()
-for thread in threads:
+    entered.wait()
+    torch_ext.enable()
+    at_once = torch_ext.is_enabled("i0")
+    chosen.set()
     thread.join()
-print(sorted(seen))
-"""
-    process = run_python("-W", "error", "-c", code)
-    assert (process.stdout, process.stderr) == ("[0, 64]\n", "")
+    assert at_once and torch_ext.is_enabled("i0")
 
 
-def test_compiled_code_follows_the_mode(tmp_path):
-    """In one process, and through the caches on disk in the next."""
-    code = """
-import sys, torch, torch_ext
-@torch.compile(fullgraph=True)
-def function(x):
-    return torch.i0(x * 2).log() + torch.special.bessel_j1(x * 0)
-x = torch.tensor([45.0], requires_grad=True)
-for switch in sys.argv[1:]:
-    getattr(torch_ext, switch)()
-    result = function(x)
-    print(f"{result.item():.2f} {torch.autograd.grad(result, x)[0].item():.2f}")
-"""
-    run = partial(run_python, "-c", code, TORCHINDUCTOR_CACHE_DIR=str(tmp_path))
-    on, off = "86.83 1.99", "inf nan"
-    assert run("disable", "enable", "disable", "enable").stdout.splitlines() == [off, on] * 2
-    assert run("enable", "disable").stdout.splitlines() == [on, off]
+def test_nothing_is_applied_twice():
+    def polygamma_with_a_tangent():
+        with forward_ad.dual_level():
+            x = forward_ad.make_dual(torch.tensor([370.0]).double(), torch.ones(1).double())
+            return x.polygamma_(1000).clone()
+
+    once = ext.polygamma(1000, torch.tensor([370.0]).double())
+    with torch.inference_mode():
+        frozen = torch.ones(1)
+    with torch_ext.enabled():
+        assert_same_bits(polygamma_with_a_tangent(), once)
+        with pytest.raises(RuntimeError, match="inference tensor"):
+            F.selu(frozen, inplace=True)
+    assert frozen.item() in (1, pytest.approx(1.050701))
 
 
-@torch_ext.enabled()
-def test_an_exported_program_keeps_atens_operators():
-    program = torch.export.export(torch.nn.Mish(), (torch.ones(2),)).run_decompositions()
-    assert "ext" not in str(program.graph)
-
-
-def test_the_command(tmp_path):
-    (tmp_path / "neighbour.py").write_text("import torch")
-    script = tmp_path / "script.py"
-    script.write_text(
-        "import sys; from neighbour import torch\n"
-        "print(__name__, sys.argv[1:], torch.i0(torch.tensor(90.0)).exp().log() > 0)\n"
-        "sys.exit(3)"
-    )
-    options = ["--report", "--operators", "i0,log"]
-    process = run_python("-m", "torch_ext", "run", *options, script, "--report", check=False)
-    assert (process.returncode, process.stdout) == (3, "__main__ ['--report'] tensor(True)\n")
-    assert process.stderr.split()[-4:] == ["1", "i0", "1", "log"]
+def test_an_error_that_is_no_refusal_is_not_swallowed():
+    """ATen is not tried next: the profiler would show the range that its window starts from."""
+    with torch_ext.enabled(), torch.profiler.profile() as profile:
+        with pytest.raises(RuntimeError, match="allocate"):
+            torch.kaiser_window(2**58)
+        torch.kaiser_window(2)
+    assert {event.name for event in profile.events()} >= {"aten::kaiser_window"}
+    assert "aten::arange" not in {event.name for event in profile.events()}

@@ -7,11 +7,11 @@ from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
 from tests.support import of_tensors
-from tests.test_opinfo import call, has_other_values_on_purpose, in_double, our_name
-from torch_ext._drop_in import routes
+from tests.test_opinfo import call, expected_value, has_other_values_on_purpose, our_name
+from torch_ext._library import _C
 from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER
 
-REROUTED = {route.name for route in routes()}
+REROUTED = set(_C.reroutable_operators())
 # Other spellings, and composites of rerouted operators.
 ALSO = {"logsigmoid", "modified_bessel_i0", "modified_bessel_i1", "relu", "relu6"}
 INFOS = [pytest.param(i, id=i.full_name) for i in op_db if our_name(i) in REROUTED | ALSO]
@@ -35,11 +35,7 @@ def test_samples(info, device):
             )
             tolerance = {"rtol": 0, "atol": int(info.name in ("linspace", "logspace"))}
             if ours.is_floating_point():
-                # ATen's best precision, and where it is finite: test_opinfo.py says why.
-                aten = call(info.op, in_double(info, sample)).to(ours.dtype)
-                aten = torch.where(
-                    aten.isfinite() & (ours.isfinite() | (aten.abs() < 1e4)), aten, ours
-                )
+                aten = expected_value(info, sample, ours)
                 tolerance = {"rtol": max(4 * torch.finfo(ours.dtype).eps, 1e-5), "atol": 1e-5}
             if not has_other_values_on_purpose(info, sample, dtype):
                 torch.testing.assert_close(ours, aten, equal_nan=True, **tolerance)

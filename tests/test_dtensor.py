@@ -64,6 +64,20 @@ def check_partial(spec, mesh):
     torch.testing.assert_close([g if g is None else g.full_tensor() for g in gradients], wanted)
 
 
+def check_strided_shards(spec, mesh):
+    """As a sequence-parallel tensor has after `flatten`."""
+    whole = spec.tensors((3, 4, 2), torch.float64)
+    spread = [distribute_tensor(t, mesh, [Shard(1)]).flatten(0, 1) for t in whole]
+    with CommDebugMode() as communication:
+        results = [spec.call(spec.ours, *spread)]
+        if spec.inplace is not None:
+            results.append(spec.call(spec.inplace, spread[0].clone(), *spread[1:]))
+    assert communication.get_total_counts() == 0, spec.name
+    for result in results:
+        assert result.placements == spread[0].placements
+        assert_same_bits(result.full_tensor(), spec.call(spec.ours, *whole).flatten(0, 1))
+
+
 def worker(rank, rendezvous):
     torch.manual_seed(0)
     dist.init_process_group("gloo", f"file://{rendezvous}", rank=rank, world_size=RANKS)
@@ -72,6 +86,9 @@ def worker(rank, rendezvous):
         check_sharded(spec, mesh, dim)
     for spec in WITH_TENSORS:
         check_partial(spec, mesh)
+    if torch.__version__ >= "2.13":  # before, such a tensor cannot be flattened
+        for spec in POINTWISE:
+            check_strided_shards(spec, mesh)
     dist.destroy_process_group()
 
 

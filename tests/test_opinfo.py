@@ -1,13 +1,14 @@
 """Parity with ATen on PyTorch's own samples and error inputs."""
 
+import mpmath as mp
 import pytest
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
-from tests.support import layout
+from tests.support import bits, layout
 from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER
-from torch_ext._testing.specs import SPECS
+from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 FACTORIES = ("arange", "linspace", "logspace")
 
@@ -52,6 +53,29 @@ def in_double(info, sample):
     return wide
 
 
+def expected_value(info, sample, actual):
+    """ATen's value in float64, since its own error is larger than assert_close allows.
+
+    It also overflows early, and is finite at some poles. So where it and `actual` differ in being
+    finite, mpmath decides.
+    """
+    expected = call(info.op, in_double(info, sample)).to(actual.dtype)
+    disputed = ~(expected.isfinite() & actual.isfinite()) & (bits(expected) != bits(actual))
+    if not (is_special(info) and disputed.any()):
+        return expected
+    spec = SPEC_BY_NAME[getattr(torch_ext, our_name(info)).__name__]
+    arguments = [sample.input, *sample.args, *sample.kwargs.values()]
+    if spec.self_position:
+        arguments.reverse()
+    for index in map(tuple, disputed.nonzero().tolist()):
+        point = [
+            mp.mpf(float(a.expand(actual.shape)[index])) if torch.is_tensor(a) else a
+            for a in arguments
+        ]
+        expected[index] = float(spec.exact(*point))
+    return expected
+
+
 def test_every_operator_has_an_opinfo():
     covered = {getattr(torch_ext, our_name(param.values[0])).__name__ for param in INFOS}
     public = {spec.operator for spec in SPECS if spec.aten and hasattr(torch_ext, spec.operator)}
@@ -74,14 +98,8 @@ def test_samples(info, dtype, device):
         assert layout(actual) == layout(expected), sample
         tolerance = {}
         if actual.is_floating_point() or actual.is_complex():
-            # ATen's own error is larger than assert_close allows, so its best precision is taken.
-            expected = call(info.op, in_double(info, sample)).to(actual.dtype)
+            expected = expected_value(info, sample, actual)
             tolerance = {"rtol": max(4 * torch.finfo(actual.dtype).eps, 1e-5), "atol": 1e-5}
-            if is_special(info):  # it also overflows early
-                expected = torch.where(expected.isfinite(), expected, actual)
-            if our_name(info) == "polygamma":  # and is finite at some poles
-                pole = (sample.input <= 0) & (sample.input.double().frac() == 0)
-                expected = torch.where(pole & ~actual.isfinite(), actual, expected)
         elif info.name in ("linspace", "logspace"):
             tolerance = {"atol": 1, "rtol": 0}
         torch.testing.assert_close(

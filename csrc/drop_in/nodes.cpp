@@ -25,6 +25,15 @@ bool takes_atens_formula(const AtenNode& kind, const keys::Node& node, const Ten
          (kind.higher_orders == HigherOrders::Atens && at::GradMode::is_enabled());
 }
 
+variable_list apply_ours(const keys::Backward& backward, HigherOrders policy, const Tensor& grad) {
+  if (policy == HigherOrders::Ours || !at::GradMode::is_enabled() || !grad.defined()) {
+    return backward.apply(grad);
+  }
+  const auto copy = +[](const Tensor& tensor) { return tensor.clone(); };
+  const auto constant = +[](const Tensor& tensor) { return tensor.detach().clone(); };
+  return backward.apply(grad.clone(), policy == HigherOrders::OursOnCopies ? copy : constant);
+}
+
 // The place of an argument, by its name in the schema of the functional form.
 size_t place_of(const Overload& overload, const char* name) {
   const int index = overload.schema.argumentIndexWithName(name).value();
@@ -36,7 +45,7 @@ class Rerouted final : public Base {
  public:
   // A generated node has a member for each argument that its formula uses, under that name.
   Rerouted(const AtenNode& kind, const Overload& overload, Arguments arguments)
-      : backward(*this, overload, arguments), kind_(kind) {
+      : backward(*this, overload, arguments), kind_(kind), layout_(kind.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
 #define EXT_COPY(name)                                                                     \
   if constexpr (requires { this->name; }) {                                                \
     this->name = arguments[place_of(overload, #name)].template to<decltype(this->name)>(); \
@@ -64,8 +73,11 @@ class Rerouted final : public Base {
       return Base::apply(std::move(grads));
     }
     const std::lock_guard lock(this->mutex_);
-    return backward.apply(
-        grads[0], kind_.higher_orders == HigherOrders::OursOnCopies && at::GradMode::is_enabled());
+    variable_list results = apply_ours(backward, kind_.higher_orders, grads[0]);
+    for (Tensor& result : results) {
+      result = layout_.conform(result, grads[0]);
+    }
+    return results;
   }
 
   void compiled_args(keys::CompiledNodeArgs& args) const override { backward.compiled_args(args); }
@@ -79,18 +91,13 @@ class Rerouted final : public Base {
 
  private:
   const AtenNode& kind_;
+  GradientLayout layout_;
 };
 
 template <typename Base>
 Recording make(const AtenNode& kind, const Overload& overload, Arguments arguments) {
   const auto node = compat::make_node<Rerouted<Base>>(kind, overload, arguments);
   return {node, &node->backward};
-}
-
-template <typename Base>
-AtenNode describe(const char* name, HigherOrders higher_orders = HigherOrders::Ours,
-                  bool is_incomplete = false) {
-  return {name, &typeid(Rerouted<Base>), make<Base>, higher_orders, is_incomplete};
 }
 
 // Where ATen saves nothing, a program may overwrite the inputs, so the node gets copies.
@@ -118,48 +125,49 @@ auto append_node(const Tensor& result) {
 
 const std::map<std::string, AtenNode>& aten_nodes() {
   using enum HigherOrders;
+  using enum Follows;
   constexpr bool kIncomplete = true;
-#define EXT_NODE(Name, ...) describe<aten::Name>(#Name __VA_OPT__(, ) __VA_ARGS__)
+#define EXT_NODE(Name, ...) AtenNode{{__VA_ARGS__}, #Name, &typeid(Rerouted<aten::Name>), make<aten::Name>}
   static const auto& nodes = *new std::map<std::string, AtenNode>{
       {"celu", EXT_NODE(CeluBackward0)},
       {"celu_", EXT_NODE(CeluBackward1)},
-      {"clamp", EXT_NODE(ClampBackward1, Atens)},
-      {"clamp.Tensor", EXT_NODE(ClampBackward0, OursOnCopies)},  // ATen loses a gradient at a tie
-      {"clamp_max", EXT_NODE(ClampMaxBackward0, Atens)},
-      {"clamp_max.Tensor", EXT_NODE(ClampMaxBackward1, Atens)},
-      {"clamp_min", EXT_NODE(ClampMinBackward0, Atens)},
-      {"clamp_min.Tensor", EXT_NODE(ClampMinBackward1, Atens)},
+      {"clamp", EXT_NODE(ClampBackward1, Atens, Input)},
+      {"clamp.Tensor", EXT_NODE(ClampBackward0, OursOnConstants, Input)},
+      {"clamp_max", EXT_NODE(ClampMaxBackward0, Atens, Input)},
+      {"clamp_max.Tensor", EXT_NODE(ClampMaxBackward1, Atens, Input)},
+      {"clamp_min", EXT_NODE(ClampMinBackward0, Atens, Input)},
+      {"clamp_min.Tensor", EXT_NODE(ClampMinBackward1, Atens, Input)},
       {"digamma", EXT_NODE(DigammaBackward0)},
       {"elu", EXT_NODE(EluBackward0)},
       {"elu_", EXT_NODE(EluBackward1)},
-      {"erf", EXT_NODE(ErfBackward0)},
-      {"erfc", EXT_NODE(ErfcBackward0)},
-      {"erfinv", EXT_NODE(ErfinvBackward0)},
+      {"erf", EXT_NODE(ErfBackward0, Ours, Input)},
+      {"erfc", EXT_NODE(ErfcBackward0, Ours, Input)},
+      {"erfinv", EXT_NODE(ErfinvBackward0, Ours, Input)},
       {"gelu", EXT_NODE(GeluBackward0)},
-      {"hardtanh", EXT_NODE(HardtanhBackward0)},
+      {"hardtanh", EXT_NODE(HardtanhBackward0, Atens)},
       {"i0", EXT_NODE(I0Backward0)},
-      {"igamma", EXT_NODE(IgammaBackward0, OursOnCopies, kIncomplete)},
-      {"igammac", EXT_NODE(IgammacBackward0, OursOnCopies, kIncomplete)},
+      {"igamma", EXT_NODE(IgammaBackward0, OursOnCopies, Gradient, kIncomplete)},
+      {"igammac", EXT_NODE(IgammacBackward0, OursOnCopies, DenseGradient, kIncomplete)},
       {"lgamma", EXT_NODE(LgammaBackward0)},
-      {"log_sigmoid", EXT_NODE(LogSigmoidBackward0)},
+      {"log_sigmoid", EXT_NODE(LogSigmoidBackward0, Ours, DenseGradient)},
       {"logaddexp", EXT_NODE(LogaddexpBackward0, OursOnCopies)},
-      {"logit", EXT_NODE(LogitBackward0)},
+      {"logit", EXT_NODE(LogitBackward0, Ours, InputIfRecorded)},
       {"mish", EXT_NODE(MishBackward0)},
-      {"mvlgamma", EXT_NODE(MvlgammaBackward0, OursOnCopies)},
+      {"mvlgamma", EXT_NODE(MvlgammaBackward0, OursOnCopies, DenseGradient)},
       {"polygamma", EXT_NODE(PolygammaBackward0)},
       {"polygamma_", EXT_NODE(PolygammaBackward1)},
       {"silu", EXT_NODE(SiluBackward0)},
-      {"sinc", EXT_NODE(SincBackward0)},
+      {"sinc", EXT_NODE(SincBackward0, Ours, Input)},
       {"softplus", EXT_NODE(SoftplusBackward0)},
       {"special_entr", EXT_NODE(SpecialEntrBackward0)},
-      {"special_erfcx", EXT_NODE(SpecialErfcxBackward0)},
+      {"special_erfcx", EXT_NODE(SpecialErfcxBackward0, Ours, Input)},
       {"special_i0e", EXT_NODE(SpecialI0EBackward0)},
       {"special_i1", EXT_NODE(SpecialI1Backward0)},
       {"special_i1e", EXT_NODE(SpecialI1EBackward0)},
-      {"special_log_ndtr", EXT_NODE(SpecialLogNdtrBackward0, OursOnCopies)},
-      {"special_ndtri", EXT_NODE(SpecialNdtriBackward0, OursOnCopies)},
-      {"special_zeta", EXT_NODE(SpecialZetaBackward0, OursOnCopies, kIncomplete)},
-      {"special_zeta.self_scalar", EXT_NODE(SpecialZetaBackward1, OursOnCopies)},
+      {"special_log_ndtr", EXT_NODE(SpecialLogNdtrBackward0, OursOnCopies, DenseGradient)},
+      {"special_ndtri", EXT_NODE(SpecialNdtriBackward0, OursOnCopies, DenseGradient)},
+      {"special_zeta", EXT_NODE(SpecialZetaBackward0, OursOnCopies, Gradient, kIncomplete)},
+      {"special_zeta.self_scalar", EXT_NODE(SpecialZetaBackward1, OursOnCopies, DenseGradient)},
   };
 #undef EXT_NODE
   return nodes;

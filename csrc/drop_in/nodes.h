@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "drop_in/gradient_layout.h"
 #include "drop_in/routes.h"
 #include "keys/autograd.h"
 
@@ -14,16 +15,22 @@ namespace ext::drop_in {
 enum class HigherOrders {
   Ours,          // ATen's formula saves the gradient and the inputs, as our operator does
   OursOnCopies,  // it saves only temporaries, so a program may overwrite those
-  Atens,         // it saves only a mask
+  Atens,  // it is piecewise constant, so it is quick, right, and saves next to nothing
+  OursOnConstants,  // the same, but it loses a gradient at a tie
 };
 
-struct AtenNode {
+// What is particular to one of ATen's formulas.
+struct Formula {
+  HigherOrders higher_orders = HigherOrders::Ours;
+  Follows follows = Follows::Gradient;
+  // It raises for the first argument, and in forward mode.
+  bool is_incomplete = false;
+};
+
+struct AtenNode : Formula {
   const char* name;
   const std::type_info* type;
   keys::Recording (*make)(const AtenNode&, const Overload&, Arguments);
-  HigherOrders higher_orders;
-  // The formula raises for the first argument, and in forward mode.
-  bool is_incomplete;
 };
 
 // By ATen's overload. One that is absent shares the node of its functional form.

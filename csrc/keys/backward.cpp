@@ -169,13 +169,12 @@ variable_list Backward::Recipe::gradients(const Tensor& grad, const variable_lis
   return results;
 }
 
-variable_list Backward::apply(const Tensor& grad, bool on_copies) const {
-  const auto hold = [on_copies](const Tensor& tensor) {
-    return on_copies && tensor.defined() ? tensor.clone() : tensor;
-  };
+variable_list Backward::apply(const Tensor& grad, Tensor (*stand_in)(const Tensor&)) const {
   variable_list tensors = unpack();
-  std::ranges::transform(tensors, tensors.begin(), hold);
-  return recipe_.gradients(hold(grad), tensors, wanted(), !keeps_self());
+  for (Tensor& tensor : tensors) {
+    tensor = stand_in && tensor.defined() ? stand_in(tensor) : tensor;
+  }
+  return recipe_.gradients(grad, tensors, wanted(), !keeps_self());
 }
 
 void Backward::compiled_args(CompiledNodeArgs& args) const {

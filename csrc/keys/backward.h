@@ -33,8 +33,8 @@ class Backward {
   void save_inputs(Arguments arguments);
   void save_result(const Tensor& result, bool inplace);
 
-  // With `on_copies`, a graph that is created meanwhile holds none of the caller's tensors.
-  variable_list apply(const Tensor& grad, bool on_copies = false) const;
+  // The derivative sees stand_in(tensor) for each saved tensor, if that is given.
+  variable_list apply(const Tensor& grad, Tensor (*stand_in)(const Tensor&) = nullptr) const;
 
   // For compiled autograd.
   void compiled_args(CompiledNodeArgs& args) const;

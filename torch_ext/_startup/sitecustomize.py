@@ -1,6 +1,6 @@
 """Python imports this at start-up for `python -m torch_ext run`; see _run.py.
 
-It leaves no trace of itself in the environment or the path, and imports neither torch nor torch_ext.
+It leaves no trace in the environment or the path, and waits for the program to import torch.
 """
 
 import atexit

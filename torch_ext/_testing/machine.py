@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 import torch_ext
-from torch_ext._library import _C, CUDA, TORCH
+from torch_ext._library import _C, CUDA, TORCH, WHY_NO_CUDA
 
 
 def cpu_name() -> str:
@@ -25,7 +25,8 @@ def describe() -> dict[str, str]:
     supported = ", ".join(_C.supported_cpu_capabilities())
     return {
         "torch": torch.__version__,
-        "built for": f"torch {TORCH}, {f'CUDA {CUDA}' if CUDA else 'CPU only'}, by {_C.compiler}",
+        "built for": f"torch {TORCH}, by {_C.compiler}",
+        "CUDA kernels": f"for CUDA {CUDA}" if CUDA else f"left out, since {WHY_NO_CUDA}",
         "CPU": cpu_name(),
         "kernels": f"{torch_ext.cpu_capability()} (of {supported})",
         "huge pages": "requested" if torch_ext.huge_pages_enabled() else "off",

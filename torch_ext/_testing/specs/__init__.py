@@ -12,6 +12,7 @@ from torch_ext._testing.specs import (
     elementary,
     error_function,
     gamma,
+    higher_orders,
     integrals,
     polynomials,
     ranges,
@@ -29,6 +30,8 @@ FAMILIES = (
     distributions,
     bessel_real_order,
     integrals,
+    higher_orders,
 )
 SPECS = [spec for family in FAMILIES for spec in family.SPECS]
+SPECS += higher_orders.double_backward(SPECS)
 SPEC_BY_NAME = {spec.name: spec for spec in SPECS}

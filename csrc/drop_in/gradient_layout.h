@@ -1,0 +1,30 @@
+// A gradient has the strides that ATen's formula would give it, since a program may take a view of
+// it. They differ from our kernel's only where the input and the incoming gradient lie differently.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+namespace ext::drop_in {
+
+// Whose layout the formula follows, which is that of the first operand of its last operation.
+enum class Follows {
+  Gradient,       // or the input, if the gradient is expanded
+  DenseGradient,  // a copy of the gradient
+  Input,
+  InputIfRecorded,  // the formula is another one while a graph is created
+};
+
+class GradientLayout {
+ public:
+  GradientLayout(Follows follows, const at::Tensor& input);
+
+  // `result` itself, or a copy of it.
+  at::Tensor conform(const at::Tensor& result, const at::Tensor& grad) const;
+
+ private:
+  Follows follows_;
+  at::DimVector input_sizes_;
+  at::DimVector input_strides_;
+};
+
+}  // namespace ext::drop_in
