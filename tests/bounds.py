@@ -1,11 +1,39 @@
-"""The check of an operator's error bound."""
+"""The check of an operator's error bound.
+
+A tolerance is the documented bound, or twice the measured error if that is less. After a change to
+a kernel, `MEASURE=1 pytest -n0 tests/test_accuracy.py` measures again, on more inputs.
+"""
+
+import math
+import os
+from pathlib import Path
 
 from torch_ext._testing.accuracy import exact_errors
+from torch_ext._testing.spec import NARROW, dtype_name
+
+MEASURING = os.environ.get("MEASURE") == "1"
+RECORD = Path(__file__).with_name("measured_errors.txt")
+MEASURED = {k: float(ulp) for k, ulp in (s.rsplit(" ", 1) for s in RECORD.read_text().splitlines())}
 
 
-def assert_within_bound(spec, tensors, result):
+def sample_size(usual):
+    return usual * 4 if MEASURING else usual
+
+
+def tolerance(key, error):
+    if MEASURING:
+        MEASURED[key] = math.ceil(error * 100) / 100
+        RECORD.write_text("".join(f"{k} {ulp}\n" for k, ulp in sorted(MEASURED.items())))
+    return 2 * MEASURED[key]
+
+
+def assert_within_bound(spec, tensors, result, measured=None):
+    """`measured` names the quantity in the record. The bounds in 16 bits are tight as they are."""
     errors = exact_errors(spec, tensors, result)
     worst = errors.argmax()
     bound = spec.bound(result.dtype)
+    if measured and result.dtype not in NARROW:
+        key = f"{spec.name} {measured} {dtype_name(result.dtype)}"
+        bound = min(bound, tolerance(key, errors[worst].item()))
     inputs = [t[worst].item() for t in tensors]
     assert errors[worst] <= bound, f"{errors[worst]:.3f} ULP at {inputs}: {result[worst].item()}"

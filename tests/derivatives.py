@@ -45,4 +45,5 @@ def assert_derivative(spec, exact, tensors, position, actual):
         return torch.tensor([size(row) for row in zip(*columns, strict=True)], dtype=torch.float64)
 
     derivative = replace(spec, exact=exact, cancelling=nearby, narrow_ulp=1, **RELATIVE_BOUNDS)
-    assert_within_bound(derivative, tensors, actual)
+    measured = "curvature" if position == -1 else f"slope_in_{position}"
+    assert_within_bound(derivative, tensors, actual, measured)

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 import torch
 
-from tests.bounds import assert_within_bound
+from tests.bounds import assert_within_bound, sample_size
 from tests.derivatives import RELATIVE_BOUNDS, assert_derivative
 from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
 from torch_ext._testing.accuracy import quick_reference, screened_errors, ulp_error
@@ -19,9 +19,9 @@ from torch_ext._testing.specs.bessel import i0_derivative
 
 @each_dtype([spec for spec in POINTWISE if spec.exact], among=FLOATING)
 def test_error_bound(spec, dtype, device):
-    tensors = hard_inputs(spec, dtype)
+    tensors = hard_inputs(spec, dtype, sample_size(400))
     result = spec.call(spec.ours, *(t.to(device) for t in tensors))
-    assert_within_bound(spec, tensors, result)
+    assert_within_bound(spec, tensors, result, measured="value")
 
 
 @each_dtype([spec for spec in POINTWISE if spec.tensor_count == 1 and spec.exact], among=NARROW)
@@ -37,20 +37,20 @@ def test_every_16_bit_input(spec, dtype, device):
 
 @each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING)
 def test_first_derivative(spec, dtype, device):
-    tensors = hard_inputs(spec, dtype)
+    tensors = hard_inputs(spec, dtype, sample_size(400))
     inputs = [t.to(device).requires_grad_() for t in tensors]
     result = spec.call(spec.ours, *inputs)
     (gradient,) = torch.autograd.grad(result, inputs[-1], torch.ones_like(result))
     of_slope = replace(spec, exact=spec.slope, cancelling=spec.slope_cancelling, narrow_ulp=1)
     bounds = RELATIVE_BOUNDS if spec.double_relative else {"ulp": 16}
-    assert_within_bound(replace(of_slope, **bounds), tensors, gradient)
+    assert_within_bound(replace(of_slope, **bounds), tensors, gradient, measured="slope")
 
 
 @each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING[:3])
 def test_other_derivatives(spec, dtype, device):
     """The second derivative in the last tensor, in the tails too, and the first in the others."""
-    tensors = spec.tensors((30,), dtype)
-    tensors[-1] *= torch.tensor([1, 1, 1e-3, 10.0, 0.1]).repeat(6).to(dtype)
+    tensors = spec.tensors((sample_size(30),), dtype)
+    tensors[-1] *= torch.tensor([1, 1, 1e-3, 10.0, 0.1]).repeat(sample_size(6)).to(dtype)
     defined = spec.call(spec.ours, *tensors).isfinite() & (tensors[-1] != 0)
     tensors = [t[defined] for t in tensors]
     inputs = [t.to(device).requires_grad_() for t in tensors]

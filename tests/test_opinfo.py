@@ -60,8 +60,10 @@ def expected_value(info, sample, actual):
     finite, mpmath decides.
     """
     expected = call(info.op, in_double(info, sample)).to(actual.dtype)
+    if not is_special(info):
+        return expected
     disputed = ~(expected.isfinite() & actual.isfinite()) & (bits(expected) != bits(actual))
-    if not (is_special(info) and disputed.any()):
+    if not disputed.any():
         return expected
     spec = SPEC_BY_NAME[getattr(torch_ext, our_name(info)).__name__]
     arguments = [sample.input, *sample.args, *sample.kwargs.values()]

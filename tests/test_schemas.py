@@ -1,5 +1,8 @@
 """The schemas are public: saved torch.export programs hold them."""
 
+import io
+import json
+import lzma
 from pathlib import Path
 
 import pytest
@@ -49,3 +52,15 @@ def test_the_specs_reach_every_overload():
     """The generic tests run over the specs, so this keeps any operator from skipping them."""
     reached = {call.op for spec in SPECS for call in calls(spec, torch.float32, "cpu")}
     assert reached == {overload.op for overload in OVERLOADS}
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("stored/*.pt2.xz")), ids=lambda p: p.name
+)
+def test_a_program_saved_by_a_release_opens_and_runs(path):
+    """Each calls every overload of its day, and is named after the commit."""
+    extra = {"results.json": ""}
+    program = torch.export.load(io.BytesIO(lzma.decompress(path.read_bytes())), extra_files=extra)
+    expected = torch.tensor(json.loads(extra["results.json"]))
+    assert sum("ext." in str(node.target) for node in program.graph.nodes) >= 489
+    torch.testing.assert_close(program.module()(torch.zeros(())), expected, equal_nan=True)
