@@ -56,6 +56,12 @@ struct DispatchStub {
 template <typename Functor>
 inline constinit DispatchStub stub_of{};
 
+// Whether some family lists the functor among its kernels.
+template <typename Functor>
+bool is_compiled() {
+  return stub_of<Functor>.cpu.block != nullptr;
+}
+
 // Calls visit.operator()<T>() for each stored type T that the functor accepts.
 template <template <typename> class Functor, typename Visitor>
 void for_each_dtype(Visitor visit) {

@@ -33,8 +33,11 @@ def assert_same_outcome(ours, aten, context):
     elif isinstance(ours, Exception):
         assert "complex" in str(ours), (context, ours)
     else:
-        # Outside the domain, the values may differ on purpose.
-        finite = ours.isfinite() & aten.isfinite()
+        # ATen overflows early in 16 bits, and these two of its functions are finite at poles or
+        # outside their domain.
+        finite = aten.isfinite()
+        if re.search("mvlgamma|polygamma", str(context)):
+            finite &= ours.isfinite()
         torch.testing.assert_close(
             ours[finite], aten[finite], rtol=0.02, atol=0.02, msg=lambda m: f"{context}\n{m}"
         )

@@ -30,8 +30,10 @@ EXT_CURVATURE(Tanh) {
   return X(-2) * value_of<Tanh>(x) * slope_of<Tanh>(x);
 }
 
+// With d = e^-|x|, sigma' = d / (1 + d)^2.
 EXT_CURVATURE(LogSigmoid) {
-  return -slope_of<Sigmoid>(x);
+  const X d = slope_of<Exp>(-abs(x));
+  return -d / square(X(1) + d);
 }
 
 // x as the factor of a weight that tends to 0 on the left and to 1 on the right.
@@ -55,11 +57,11 @@ struct Silu {
     return sigma.times(fma(tamed(x), sigma.complement(), V(1)));
   }
 
-  // With d = e^-|x|, sigma' = d / (1 + d)^2, and 1 - 2 sigma is (1 - d) / (1 + d) in size.
+  // With the same d as above, 1 - 2 sigma is (1 - d) / (1 + d) in size.
   template <typename X>
   static EXT_INLINE X curvature(X x) {
     const X size = finite(abs(x));
-    const X d = value_of<Exp>(-size);
+    const X d = slope_of<Exp>(-size);
     const X r = X(1) / (X(1) + d);
     return d * r * r * fma(size * (d - X(1)), r, X(2));
   }
@@ -101,7 +103,7 @@ struct Mish {
   template <typename X>
   static EXT_INLINE X curvature(X x) {
     x = finite(x);
-    const X d = value_of<Exp>(-abs(x));
+    const X d = slope_of<Exp>(-abs(x));
     // e^x as a quotient, neither part of which overflows.
     const X above = select(x < X(0), d, X(1));
     const X below = select(x < X(0), X(1), d);
@@ -166,7 +168,7 @@ struct TanhGelu {
   template <typename X>
   static EXT_INLINE X curvature(X x) {
     x = at_most(abs(x), X(100));
-    const X d = value_of<Exp>(-cubic(x));
+    const X d = slope_of<Exp>(-cubic(x));
     const X r = X(1) / (X(1) + d);
     const X rate = fma(x * x, X(3 * kCubic), X(kLinear));
     return d * r * r * fma(x, fma(rate * rate, (d - X(1)) * r, X(6 * kCubic) * x), rate + rate);
@@ -223,12 +225,12 @@ struct SoftplusCurvature {
   template <typename X>
   EXT_INLINE X curvature(X x) const {
     const X t = x * X(beta);
-    return select(t > X(threshold), X(0), X(beta) * slope_of<Sigmoid>(t));
+    return select(t > X(threshold), X(0), X(-beta) * LogSigmoid::curvature(t));
   }
 };
 
 using Kernels =
     KernelLists<UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
-                KernelList<Softplus, SoftplusBackward>, SecondOrderKernels<SoftplusCurvature>>;
+                KernelList<Softplus, SoftplusBackward>, SecondOrderKernels<SoftplusCurvature>, FusedOrderKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu, SoftplusCurvature>>;
 
 }  // namespace ext::ops::activations

@@ -1,10 +1,16 @@
 // The words that a second derivative, or curvature, is written in. Its argument, of type X, is a
-// lane of doubles in the fused kernel. For the higher orders it is a Taylor series (taylor.h).
+// lane of doubles. For the higher orders it is a dual number, or else a Taylor series (taylor.h).
 #pragma once
 
+#include "math/partial.h"
 #include "ops/function.h"
 
 namespace ext::ops {
+
+template <typename Function, typename X>
+EXT_OUTLINE X curvature_of(Function function, X x) {
+  return function.curvature(x);
+}
 
 template <typename Function, typename V>
 EXT_OUTLINE V value_of(V x) {
@@ -16,10 +22,30 @@ EXT_OUTLINE V slope_of(V x) {
   return Function::slope(x);
 }
 
+// A slope c e^g(x) is evaluated only once, if exponent_of_slope(Function(), x) states g.
+template <typename Function, typename A>
+EXT_INLINE math::Dual<A> slope_of(math::Dual<A> x) {
+  if constexpr (requires { exponent_of_slope(Function(), x); }) {
+    return exp_around(exponent_of_slope(Function(), x), slope_of<Function>(plain(x)));
+  } else {
+    return {slope_of<Function>(x.value), x.slope * curvature_of(Function(), x.value)};
+  }
+}
+
+template <typename Function, typename A>
+EXT_INLINE math::Dual<A> value_of(math::Dual<A> x) {
+  return {value_of<Function>(x.value), x.slope * slope_of<Function>(x.value)};
+}
+
 // How many derivatives a number carries.
 template <typename V>
 EXT_INLINE int order_of(const V&) {
   return 0;
+}
+
+template <typename A>
+EXT_INLINE int order_of(const math::Dual<A>& x) {
+  return 1 + order_of(x.value);
 }
 
 // x without its infinities, for a factor whose product with an exponential tail must be 0.
@@ -56,5 +82,29 @@ EXT_INLINE X sine_ratio_curvature(X x, double rate) {
       },
       [&] { return -rate_squared * value_of<Function>(x) - X(2) * slope_of<Function>(x) / x; });
 }
+
+// The third or the fourth derivative in one kernel, as networks that solve differential equations
+// need them. It takes time to build, so it is for those functions whose formulas are quick in ATen.
+template <typename Function>
+struct FusedOrders {
+  template <Floating T>
+  struct DoubleBackward : Pointwise<T, Cost::Iterative, double> {
+    Function function;
+    int order;
+
+    DoubleBackward(Function function, int order) : function(function), order(order) {}
+
+    template <typename V>
+    EXT_INLINE V operator()(V grad, V grad_output, V x) const {
+      const V derivative = math::with_dual_of_order<V>(order - 2, [&]<typename A>(A) {
+        return math::highest(curvature_of(function, math::variable<A>(x, V(1), V(1))));
+      });
+      return chain(gradient_product(grad, grad_output), derivative);
+    }
+  };
+};
+
+template <typename... Functions>
+using FusedOrderKernels = KernelList<FusedOrders<Functions>::template DoubleBackward...>;
 
 }  // namespace ext::ops

@@ -30,6 +30,11 @@ EXT_FUNCTION(Log1mexp, Heavy, math::log1mexp(x), math::log1mexp_slope(x));
 EXT_FUNCTION(SoftplusInverse, Heavy, math::softplus_inverse(x), math::softplus_inverse_slope(x));
 // clang-format on
 
+template <typename X>
+EXT_INLINE X exponent_of_slope(Exp, X x) {
+  return x;
+}
+
 EXT_CURVATURE(Exp) {
   return value_of<Exp>(x);
 }
@@ -194,6 +199,6 @@ struct XTimes {
 using Kernels = KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp,
                                          SoftplusInverse, LambertW<0>, LambertW<-1>>,
                             BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
-                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>>;
+                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>, FusedOrderKernels<Sinc, Entr, LogitCurvature>>;
 
 }  // namespace ext::ops::elementary

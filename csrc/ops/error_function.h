@@ -15,8 +15,19 @@ EXT_FUNCTION(LogNdtr, Heavy, math::log_ndtr(x), math::log_ndtr_slope(x));
 EXT_FUNCTION(Erfcinv, Heavy, math::erfcinv(x), math::erfcinv_slope(x));
 EXT_FUNCTION(NdtriExp, Heavy, math::ndtri_exp(x), math::ndtri_exp_slope(x));
 
+template <typename X>
+EXT_INLINE X exponent_of_slope(Erf, X x) {
+  return -x * x;
+}
+
+template <typename X>
+EXT_INLINE X exponent_of_slope(Ndtr, X x) {
+  return X(-0.5) * x * x;
+}
+
 EXT_CURVATURE(Erf) {
-  return X(-2) * finite(x) * slope_of<Erf>(x);
+  x = finite(x);
+  return X(-2) * x * slope_of<Erf>(x);
 }
 
 EXT_CURVATURE(Erfc) {
@@ -40,7 +51,8 @@ EXT_CURVATURE(Erfinv) {
 }
 
 EXT_CURVATURE(Ndtr) {
-  return -finite(x) * slope_of<Ndtr>(x);
+  x = finite(x);
+  return -x * slope_of<Ndtr>(x);
 }
 
 EXT_CURVATURE(Ndtri) {
@@ -87,6 +99,6 @@ struct NdtriFromResult {
 
 using Kernels =
     KernelLists<UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>,
-                KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>>;
+                KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>, FusedOrderKernels<Erf, Erfc, Erfcx, Erfinv, LogNdtr, NdtriFromResult>>;
 
 }  // namespace ext::ops::error_function

@@ -50,12 +50,18 @@ int derivative_order(const Call& call, int limit = kMaxDerivativeOrder);
 // A body for it, from a function with a curvature.
 template <typename Function>
 Tensor launch_curvature(const Call& call, const Function& function) {
-  const int order = derivative_order(call) - 2;
-  if (order == 0) {
+  using Fused = FusedOrders<Function>;
+  const int order = derivative_order(call);
+  if (order == 2) {
     return launch<SecondOrder<Function>::template DoubleBackward>(call, function);
   }
+  if (order <= 4 && is_compiled<typename Fused::template DoubleBackward<double>>()) {
+    return launch<Fused::template DoubleBackward>(call, function, order);
+  }
   const auto by_series = [&](c10::ArrayRef<Tensor> x) {
-    return function.curvature(Taylor::variable(x[0], order)).derivative(order);
+    return in_blocks(x[0], [&](const Tensor& block) {
+      return function.curvature(Taylor::variable(block, order - 2)).derivative(order - 2);
+    });
   };
   return with_derivative(call, by_series, /*gradients=*/2);
 }

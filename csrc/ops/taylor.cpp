@@ -104,6 +104,19 @@ Taylor select(const Mask& mask, const Taylor& a, const Taylor& b) {
   });
 }
 
+Tensor in_blocks(const Tensor& x, c10::function_ref<Tensor(const Tensor&)> function) {
+  constexpr int64_t kBlock = 8192;  // an operator's work on it outweighs the call
+  if (!x.is_cpu() || x.numel() <= kBlock) {
+    return function(x);
+  }
+  const Tensor flat = x.reshape(-1);
+  const Tensor result = flat.new_empty(flat.sizes());
+  for (int64_t begin = 0; begin < flat.numel(); begin += kBlock) {
+    result.slice(0, begin, begin + kBlock).copy_(function(flat.slice(0, begin, begin + kBlock)));
+  }
+  return result.view(x.sizes());
+}
+
 Taylor::Coefficients differentiated(const Taylor::Coefficients& f) {
   Taylor::Coefficients slope;
   for (int k = 1; k < std::ssize(f); ++k) {

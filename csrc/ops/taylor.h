@@ -1,5 +1,5 @@
 // Truncated Taylor series whose coefficients are float64 tensors. Given one in place of a lane, the
-// formula of a curvature yields the third and higher derivatives.
+// formula of a curvature yields a derivative of any order.
 #pragma once
 
 #include <map>
@@ -102,6 +102,9 @@ Taylor::Coefficients Taylor::expand(int order) const {
   }
   return known;
 }
+
+// function(x), a block at a time, so that the many temporaries of a series stay in the cache.
+Tensor in_blocks(const Tensor& x, c10::function_ref<Tensor(const Tensor&)> function);
 
 // The coefficients of f' from those of f.
 Taylor::Coefficients differentiated(const Taylor::Coefficients& f);

@@ -1,0 +1,72 @@
+"""Time each rerouted function of one argument with its derivatives, with the mode on against off."""
+
+import argparse
+from collections.abc import Callable
+from fnmatch import fnmatch
+from typing import Any
+
+import torch
+from tabulate import tabulate
+
+import torch_ext
+from torch_ext._testing.spec import Spec
+from torch_ext._testing.specs import SPECS
+from torch_ext._testing.timing import race
+
+SWITCHES = {"on": torch_ext.enable, "off": torch_ext.disable}
+
+
+def differentiation(spec: Spec, size: int, order: int) -> Callable[[], Any]:
+    """The value, and each derivative up to this order."""
+    (x,) = (t.requires_grad_() for t in spec.tensors((size,), torch.float32))
+    vector = torch.rand(size)
+
+    def step() -> Any:
+        result = spec.call(spec.builtin, x)
+        for done in range(1, order + 1):
+            (result,) = torch.autograd.grad(result, x, vector, create_graph=done < order)
+        return result
+
+    return step
+
+
+def peak_bytes(step: Callable[[], Any]) -> int:
+    with torch.profiler.profile(profile_memory=True) as profile:
+        step()
+    events = profile.profiler.kineto_results.events()
+    changes = sorted((e.start_ns(), e.nbytes()) for e in events if e.name() == "[memory]")
+    return int(torch.tensor([size for _, size in changes]).cumsum(0).max())
+
+
+def compare(step: Callable[[], Any], rounds: int) -> tuple[float, float]:
+    """The speedup, and the share of stock PyTorch's memory."""
+    times = race(dict.fromkeys(SWITCHES, step), rounds, prepare=SWITCHES)
+    torch_ext.disable()
+    stock = peak_bytes(step)
+    with torch_ext.enabled():
+        return times.speedup("on", over="off"), peak_bytes(step) / stock
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.derivatives", description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="*", help="of the operators' names")
+    parser.add_argument("--size", type=int, default=100_000)
+    parser.add_argument("--orders", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--rounds", type=int, default=9)
+    options = parser.parse_args()
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+
+    rows = []
+    for spec in SPECS:
+        if spec.aten and spec.slope and spec.tensor_count == 1:
+            in_aten = differentiation(spec, 1, 0)().requires_grad
+            if in_aten and fnmatch(spec.name, options.pattern):
+                steps = (differentiation(spec, options.size, order) for order in options.orders)
+                rows.append([spec.name, *(x for s in steps for x in compare(s, options.rounds))])
+    headers = [f"order {n}, {what}" for n in options.orders for what in ("speedup", "memory")]
+    print(tabulate(rows, ["operator", *headers], tablefmt="github", floatfmt=".2f"))
+
+
+if __name__ == "__main__":
+    main()
