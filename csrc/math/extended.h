@@ -117,7 +117,8 @@ EXT_OUTLINE V value_of(const Scaled<V>& x) {
   const V bounded = clamp(hi, -exp_limit<V>(), exp_limit<V>());
   const auto [k, excess] = exp_parts(TwoPart<V>{bounded, select(bounded == hi, lo, V(0))});
   const V value = ldexp(x.factor * (V(1) + excess), k);
-  return select(x.factor == V(0) || hi < -exp_limit<V>(), V(0), value);
+  const V zero = select(x.factor < V(0), V(-0.0), V(0));
+  return select(x.factor == V(0) || hi < -exp_limit<V>(), zero, value);
 }
 
 template <typename A>

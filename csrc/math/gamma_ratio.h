@@ -1,6 +1,5 @@
-// Quotients of gamma functions, in double: Pochhammer's symbol and the beta function. As
-// differences of lgamma their logarithms would cancel, so Stirling's series is subtracted term by
-// term.
+// Pochhammer's symbol gamma(a + m) / gamma(a), in double. As a difference of lgamma its logarithm
+// would cancel, so Stirling's series is subtracted term by term.
 #pragma once
 
 #include "math/deviance.h"
@@ -72,29 +71,18 @@ EXT_OUTLINE Extended<A> log_rising(const A& a, const A& m) {
                 by_stirling);
 }
 
-// The same for either sign of m, where a + m > 0.
-template <typename A>
-EXT_INLINE Extended<A> log_gamma_change(const A& a, Plain<A> m) {
-  const auto falls = m < Plain<A>(0);
-  const Extended<A> change = log_rising(select(falls, a + m, a), A(abs(m)));
-  return select(falls, -change, change);
-}
-
-// Below zero, gamma(a + m) / gamma(a) = sin(pi a) gamma(1 - a) / (sin(pi (a + m)) gamma(1 - a -
-// m)).
+// a and a + m as the ends of an interval above zero, unless they lie apart. Among the poles,
+// gamma(a + m) / gamma(a) = sin(pi a) gamma(1 - a) / (sin(pi (a + m)) gamma(1 - a - m)).
 template <typename V>
 struct Reflection {
   Condition<V> applies;
   Condition<V> same_side;
-  V a;
-  V m;
+  V start;  // formed from the end nearer zero, so that the other's rounding stays out of it
 
-  EXT_INLINE Reflection(V given_a, V given_m)
-      : applies(given_a <= V(0) && given_a + given_m <= V(0)),
-        same_side((applies || (given_a > V(0) && given_a + given_m > V(0))) &&
-                  abs(given_a) < infinity<V>() && abs(given_m) < infinity<V>()),
-        a(select(applies, V(1) - given_a, given_a)),
-        m(select(applies, -given_m, given_m)) {}
+  EXT_INLINE Reflection(V a, V m)
+      : applies(at_most(a, a + m) <= V(0) && at_least(a, a + m) < V(0.5)),
+        same_side((applies || (a > V(0) && a + m > V(0))) && is_finite(a) && is_finite(m)),
+        start(select(applies, V(1) - at_least(a, a + m), at_most(a, a + m))) {}
 };
 
 // The distance of a + m from the nearest integer, even where the sum cannot hold it.
@@ -102,6 +90,19 @@ template <typename V>
 EXT_INLINE V fraction_of_sum(V a, V m) {
   const auto [hi, lo] = two_sum(a - round(a), m - round(m));
   return (hi - round(hi)) + lo;
+}
+
+// -1 where that integer is odd, else 1.
+template <typename V>
+EXT_INLINE V parity_of_sum(V a, V m) {
+  const V carry = round((a - round(a)) + (m - round(m)));
+  return parity_sign(round(a)) * parity_sign(round(m)) * parity_sign(carry);
+}
+
+// sin(pi (a + m)) / pi, without rounding the sum.
+template <typename V>
+EXT_OUTLINE V sine_of_sum(V a, V m = V(0)) {
+  return sinpi_over_pi(fraction_of_sum(a, m)) * parity_of_sum(a, m);
 }
 
 // log|sin(pi x) / pi| or its first or second derivative, at the distance r from an integer.
@@ -135,13 +136,29 @@ EXT_INLINE V log_sine_ratio(V a, V m) {
   return select(r == V(0), r, select(abs(excess) < V(0.5), log1p(excess), difference));
 }
 
+// Its first or second derivative in a. The sums of cotangents are written as products:
+// cot(x) +- cot(y) = sin(y +- x) / (sin(x) sin(y)).
+template <typename V>
+EXT_INLINE V log_sine_ratio_in_a(int order, V a, V m) {
+  const V r = a - round(a);
+  const V at_start = sine_of_sum(r);
+  const V at_end = sine_of_sum(r, m);
+  const V slope = -sine_of_sum(m) / at_start / at_end;
+  const V result = order == 1 ? slope : -slope * (sine_of_sum(r + r, m) / at_start / at_end);
+  // Across a pole the slope changes sign, and only a zero tells the side.
+  const V at_pole = order == 1 ? select(a == V(0), V(-1) / a, nan<V>())
+                               : copysign(infinity<V>(), abs(at_end) - abs(at_start));
+  return select(is_integer(m), V(0), select(at_start == V(0) || at_end == V(0), at_pole, result));
+}
+
 // log|gamma(a + m) / gamma(a)|
 template <typename V>
 EXT_OUTLINE Extended<V> log_poch(V a, V m) {
   const Reflection<V> reflection(a, m);
-  const Extended<V> direct = log_gamma_change(reflection.a, reflection.m);
+  const Extended<V> rising = log_rising(reflection.start, abs(m));
+  const Extended<V> direct = select(m < V(0), -rising, rising);
   const Extended<V> usual =
-      unless(reflection.applies, [&] { return -direct - log_sine_ratio(a, m); }, direct);
+      unless(reflection.applies, [&] { return direct - log_sine_ratio(a, m); }, direct);
   const auto apart = [&] {
     const V at_infinity = select(m == V(0), m, select(m > -infinity<V>(), m * a, nan<V>()));
     const V difference =
@@ -155,80 +172,30 @@ EXT_OUTLINE Extended<V> log_poch(V a, V m) {
 template <typename V>
 EXT_OUTLINE V log_poch_in_a(int order, V a, V m) {
   const Reflection<V> reflection(a, m);
-  // Unless m is small beside a, the plain difference loses little.
-  const auto cancels = reflection.same_side &&
-                       (abs(m) < V(0x1p-6) * abs(a) || (reflection.applies && is_integer(m)));
+  const V start = select(reflection.same_side, reflection.start, a);
+  const V step = select(reflection.same_side, abs(m), m);
   const auto by_dual = [&] {
-    const V direct = with_dual_of_order<V>(order, [&]<typename A>(A) {
-      return highest(log_gamma_change(variable<A>(reflection.a, V(1), V(1)), reflection.m).hi);
+    return with_dual_of_order<V>(order, [&]<typename A>(A) {
+      return highest(log_rising(variable<A>(start, V(1), V(1)), A(step)).hi);
     });
-    const auto reflected = [&] {
-      const V sines = log_sine(order, a - round(a)) - log_sine(order, fraction_of_sum(a, m));
-      return select(is_integer(m), V(0), sines) + (order == 1 ? direct : -direct);
-    };
-    return unless(reflection.applies, reflected, direct);
   };
-  const V result =
-      branch(cancels, by_dual, [&] { return lgamma_at(order, a, m) - lgamma_at(order, a); });
-  return select(a == infinity<V>() && abs(m) < infinity<V>(), V(0), result);
+  // Unless the step is small beside its start, the plain difference loses little.
+  const auto cancels = reflection.same_side && step < V(0x1p-6) * start;
+  const V change = branch(cancels, by_dual,
+                          [&] { return lgamma_at(order, start, step) - lgamma_at(order, start); });
+  const V direct = select(reflection.same_side && m < V(0), -change, change);
+  const auto reflected = [&] {
+    return (order == 1 ? -direct : direct) - log_sine_ratio_in_a(order, a, m);
+  };
+  const V result = unless(reflection.applies && reflection.same_side, reflected, direct);
+  // A dual number forms 1 / a^2 before m multiplies it.
+  const auto lost = order == 2 ? cancels && beyond_second_order(start) : V(0) < V(0);
+  return select(a == infinity<V>() && is_finite(m), V(0), select(lost, nan<V>(), result));
 }
 
 template <typename V>
 EXT_INLINE V log_poch_partial(Orders<2> orders, V a, V m) {
   return orders.in[1] == 0 ? log_poch_in_a(orders.in[0], a, m) : lgamma_at(orders.total(), a, m);
-}
-
-// log|B(a, b)|
-template <typename V>
-EXT_OUTLINE Extended<V> log_beta(V a, V b) {
-  const auto a_is_less = abs(a) < abs(b);
-  const V less = select(a_is_less, a, b);
-  const V more = select(a_is_less, b, a);
-  const auto by_stirling = [&] {
-    const Extended<V> growth = log_of_sum(V(1), less / more);
-    const Extended<V> log_more = log_extended(more);
-    const V errors = stirling_error(less) + stirling_error(more) - stirling_error(less + more);
-    return (less - V(0.5)) * (log_extended(less) - log_more - growth) - more * growth +
-           fma(V(-0.5), log_more.hi, errors + V(kHalfLog2Pi));
-  };
-  const Extended<V> usual = branch(less >= V(kLargeParameter) && more > V(0), by_stirling,
-                                   [&] { return -log_poch(more, less) + lgamma(less); });
-  return select(more == infinity<V>() && less > V(0), Extended<V>(-infinity<V>()), usual);
-}
-
-template <typename V>
-EXT_INLINE Scaled<V> beta(V a, V b) {
-  const Extended<V> logarithm = log_beta(a, b);
-  const auto with_signs = [&] {
-    const auto sign = [](V x) { return select(x < V(0), parity_sign(floor(x)), V(1)); };
-    const auto [sum, error] = two_sum(a, b);
-    const V sum_sign =
-        sign(sum) * select(sum < V(0) && is_integer(sum), parity_sign(floor(error)), V(1));
-    // The function changes sign across a pole, and only a zero tells the side.
-    const V at_zero = copysign(V(1), select(a == V(0), a, b));
-    const V at_pole = select(a == V(0) || b == V(0), at_zero, nan<V>());
-    return select(logarithm.hi == infinity<V>(), at_pole, sign(a) * sign(b) * sum_sign);
-  };
-  return {logarithm, unless(a <= V(0) || b <= V(0), with_signs, V(1))};
-}
-
-template <typename V>
-EXT_INLINE V log_beta_partial(Orders<2> orders, V a, V b) {
-  if (orders.first() != orders.second()) {
-    return -lgamma_at(2, a, b);
-  }
-  const bool in_a = orders.first() == 0;
-  return -log_poch_in_a(orders.total(), in_a ? a : b, in_a ? b : a);
-}
-
-template <typename V>
-EXT_INLINE V beta_partial(Orders<2> orders, V a, V b) {
-  V factor = log_beta_partial(orders, a, b);
-  if (orders.total() == 2) {
-    const auto slope = [&](int i) { return log_beta_partial({{i == 0, i == 1}}, a, b); };
-    factor = fma(slope(orders.first()), slope(orders.second()), factor);
-  }
-  return value_of(beta(a, b).times(factor));
 }
 
 }  // namespace ext::math

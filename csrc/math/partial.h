@@ -39,6 +39,14 @@ struct Orders {
   }
 };
 
+// Whether a parameter is too large or too small for a second derivative, which is then NaN. Dual
+// numbers form its cube, and that of its reciprocal. Zero and infinity have their limits.
+template <typename V>
+EXT_INLINE auto beyond_second_order(V parameter) {
+  const V size = abs(parameter);
+  return (size > V(1e100) && size < infinity<V>()) || (size < V(1e-100) && size > V(0));
+}
+
 // The arguments as dual numbers, of which those at `first` and `second` move.
 template <typename A, typename V, size_t N>
 EXT_INLINE std::array<A, N> variables(const std::array<V, N>& at, int first, int second) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/beta_partials.h"
 #include "math/student.h"
 #include "ops/multivariate.h"
 
