@@ -38,7 +38,18 @@ struct BesselTerms {
   Scaled<A> first;
   Scaled<A> second;
 
-  EXT_INLINE Scaled<A> sum() const { return first + second; }
+  // NaN for a negative sum. Beside I = 1, a small second term keeps its digits only in log1p.
+  EXT_INLINE A logarithm() const {
+    using V = Plain<A>;
+    const Scaled<A> sum = first + second;
+    const A usual = log_of(sum).rounded() * select(plain(sum.factor) < V(0), nan<V>(), V(1));
+    if constexpr (std::same_as<A, V>) {
+      const V share = value_of(second / first);
+      return select(abs(share) < V(0.5), (log_of(first) + log1p(share)).rounded(), usual);
+    } else {
+      return usual;
+    }
+  }
 };
 
 // (2 / pi) sin(pi v)

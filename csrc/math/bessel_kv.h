@@ -116,7 +116,13 @@ EXT_INLINE auto within_debye(const A& v, const A& x) {
   return !(fma(plain(v), plain(v), plain(x) * plain(x)) < Plain<A>(kDebyeFrom * kDebyeFrom));
 }
 
-// K_v(x), or e^x K_v(x). At x = 0, where it needs v > 0, it is gamma(v) (2 / x)^v / 2.
+// gamma(v) (2 / x)^v / 2, for v > 0. K_v(x) differs from it by x^(2 min(v, 1)) of itself.
+template <typename A>
+EXT_OUTLINE Scaled<A> k_leading_term(const A& v, const BesselArgument<A>& at) {
+  return {v * (-at.log_x + A(std::numbers::ln2)) + lgamma1p(v), A(0.5) / v};
+}
+
+// K_v(x), or e^x K_v(x). At x = 0 it needs v > 0.
 template <typename A>
 EXT_OUTLINE Scaled<A> bessel_kv(const A& v, const BesselArgument<A>& at, bool scaled) {
   using V = Plain<A>;
@@ -124,10 +130,7 @@ EXT_OUTLINE Scaled<A> bessel_kv(const A& v, const BesselArgument<A>& at, bool sc
   const Scaled<A> usual = branch(
       large, [&] { return debye(v, at, -1, scaled); },
       [&] { return k_by_temme(v, at, !large, scaled); });
-  const auto at_zero = [&] {
-    return Scaled<A>{v * (-at.log_x + A(std::numbers::ln2)) + lgamma1p(v), A(0.5) / v};
-  };
-  return unless(plain(at.x) == V(0), at_zero, usual);
+  return unless(plain(at.x) == V(0), [&] { return k_leading_term(v, at); }, usual);
 }
 
 }  // namespace ext::math

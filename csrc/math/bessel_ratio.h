@@ -3,6 +3,7 @@
 #pragma once
 
 #include "math/bessel_iv.h"
+#include "math/bessel_ratio_near_half.h"
 
 namespace ext::math {
 
@@ -20,9 +21,11 @@ EXT_OUTLINE A perron_ratio(const A& v, const A& x, Condition<A> active) {
   using V = Plain<A>;
   const V bound = plain(v) + V(1);
   const auto large = plain(x) > bound;
-  const A unit = A(1) / select(large, x, A(bound));
+  const A scale = select(large, x, A(bound));
+  const A unit = A(1) / scale;
   const A y = select(large, A(1), x * unit);  // x in that unit
-  const A twice_v = v * unit * V(2);
+  // The slope of `unit` may underflow where that of v / x does not.
+  const A twice_v = (std::same_as<A, V> ? v * unit : v / scale) * V(2);
   const auto level = [&](int k) {
     return Level<A>{-((twice_v + unit * V(2 * k + 1)) * y), twice_v + unit * V(k + 2) + (y + y)};
   };
@@ -103,6 +106,11 @@ EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) 
 
   A direct = unless(by_perron, [&] { return perron_ratio(v, at.x, by_perron); }, A(0));
   direct = unless(by_gauss, [&] { return gauss_ratio(v, at.x, V(kGaussLevels)); }, direct);
+  if constexpr (!std::same_as<A, V>) {
+    const auto near_half =
+        abs(plain(v) - V(0.5)) < V(kNearHalfReach) && plain(at.x) > V(kNearHalfFrom);
+    direct = unless(near_half, [&] { return ratio_near_half(v, at.x); }, direct);
+  }
   BesselTerms<A> terms{Scaled<A>(direct), Scaled<A>(0)};
   if (any(reflected)) {
     const BesselTerms<A> split = reflected_ratio(select(reflected, -v, A(0)), at, reflected);

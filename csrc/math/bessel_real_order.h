@@ -20,12 +20,32 @@ class RealOrderBessel {
 
   template <typename V>
   EXT_INLINE V partial(Orders<2> orders, V v, V x) const {
-    return with_dual_of_order<V>(orders.total(),
-                                 [&]<typename A>(A) { return evaluate<A>(orders, v, x); });
+    V result = with_dual_of_order<V>(orders.total(),
+                                     [&]<typename A>(A) { return evaluate<A>(orders, v, x); });
+    if (kind_ == BesselKind::K && orders.in[0] == 1) {  // K is even in v, however steep in x
+      result = select(v == V(0) && x == V(0), V(0), result);
+    }
+    if (form_ == BesselForm::Log && orders.in[0] == 2) {
+      result = unless(x == V(0) && !isnan(result), [&] { return log_bend_at_zero(v); }, result);
+    }
+    if (orders.total() == 2) {
+      // I and K themselves overflow or underflow before a large x does harm.
+      const V size = kind_ == BesselKind::Ratio || form_ == BesselForm::Log ? abs(x) : V(0);
+      const auto beyond =
+          beyond_second_order(at_least(abs(v), V(1))) || beyond_second_order(at_least(size, V(1)));
+      result = select(beyond, nan<V>(), result);
+    }
+    return result;
   }
 
  private:
   static constexpr double kTiny = 0x1p-200;
+
+  // The second derivative in v of the logarithm at x = 0, where a power of x drops out of it.
+  template <typename V>
+  EXT_INLINE V log_bend_at_zero(V v) const {
+    return kind_ == BesselKind::K ? trigamma(abs(v)) : -trigamma(V(1) + v);
+  }
 
   // For x >= 0.
   template <typename A>
@@ -44,9 +64,15 @@ class RealOrderBessel {
       result.first = bessel_kv(size, at, form_ == BesselForm::Scaled);
     }
     if (form_ == BesselForm::Log) {
-      const Scaled<A> sum = unless(negative, [&] { return result.sum(); }, result.first);
-      const V poison = select(plain(sum.factor) < V(0), nan<V>(), V(1));
-      result = {Scaled<A>(log_of(sum).rounded() * poison), Scaled<A>(0)};
+      if (std::same_as<A, Dual<Dual<V>>> && kind_ == BesselKind::K) {
+        // The series holds x^-v in its factor, and log(x)^2 would cancel. Here x^(2 v) < e^-50.
+        const auto leads = at_most(plain(size), V(1)) * plain(at.log_x.hi) < V(-25);
+        result.first = unless(leads, [&] { return k_leading_term(size, at); }, result.first);
+      }
+      const A logarithm = branch(
+          negative && V(int{kind_ == BesselKind::I}) > V(0), [&] { return result.logarithm(); },
+          [&] { return log_of(result.first).rounded(); });
+      result = {Scaled<A>(logarithm), Scaled<A>(0)};
     }
     return result;
   }
@@ -62,6 +88,11 @@ class RealOrderBessel {
     // The limits are the values at the ends of the range, and with log(0) standing in as a number.
     V x = at_most(abs(given_x), V(Limits<V>::max()));
     V v = clamp(given_v, V(-0x1p1020), V(0x1p1020));
+    if (kind_ == BesselKind::I && form_ == BesselForm::Whole) {
+      // From here on, each derivative overflows with its final sign. Far beyond, the factor -v / x
+      // of that in v would underflow.
+      x = at_most(x, fma(v, v * V(4), V(2048)));
+    }
     const auto at_zero = x == V(0) && !smooth;
     const auto positive_power = at_zero && (!(v == V(0)) || V(int{kind_ == BesselKind::K}) > V(0));
     v = select(positive_power, copysign(at_least(abs(v), V(0x1p-30)), v), v);
