@@ -6,12 +6,21 @@
 //   moved<A>(point, motion)   the same in dual numbers, as it stays or moves
 //   locate(x), holds(x)       the point at x, and whether x is in the support
 //   is_regular(parameters)    where not, all the mass is at atom(parameters), which may be NaN
+//   on_atom(x)                the distribution function there
 //   tamed(parameters)         the same distribution, with no parameter that could overflow
+//   is_distorted(parameters)  where taming changes the derivatives, which are then NaN
 //   tail(parameters, point, tolerance), density(parameters, point)
 //   log_slope(parameters, point)   the derivative in x of log(density)
 //   solve(parameters, p, q)   the point with the mass p below it, and q above
+//   kLowest, kHighest         the ends of the support
+// and where it has them:
+//   log_distance(i, point)    from the finite end where the density has the power parameters[i] - 1
+//   at_infinity(orders, parameters, x)   the limit of a derivative of the quantile
+//   spread(parameters)        for large shapes, as cornish_fisher.h takes it
 #pragma once
 
+#include "math/cornish_fisher.h"
+#include "math/erfinv.h"
 #include "math/extended.h"
 #include "math/iteration.h"
 #include "math/partial.h"
@@ -73,7 +82,7 @@ class Distribution {
 
   // With `upper`, the function is the mass above a point.
   EXT_INLINE Distribution(const Parameters& given, bool upper)
-      : regular_(D::is_regular(given)), atom_(D::atom(given)), upper_(upper) {
+      : given_(given), regular_(D::is_regular(given)), atom_(D::atom(given)), upper_(upper) {
     for (int i = 0; i < kCount; ++i) {
       parameters_[i] = select(regular_, given[i], V(1));
     }
@@ -84,7 +93,11 @@ class Distribution {
     const Tail<V> tail = D::tail(parameters_, locate(x), tolerance);
     const V mass = value_of(tail.mass);
     const V usual = select(upper_ ? tail.is_lower : !tail.is_lower, V(1) - mass, mass);
-    return restricted(x, usual, select(upper_ ? x < atom_ : x > atom_, V(1), V(0)));
+    const auto degenerate = [&] {
+      const V step = select(upper_ ? x < atom_ : x > atom_, V(1), V(0));
+      return select(x == atom_, D::on_atom(x), select(isnan(atom_), atom_, step));
+    };
+    return select(D::holds(x), unless(!regular_, degenerate, usual), nan<V>());
   }
 
   EXT_INLINE V cdf_partial(Orders<kCount + 1> orders, V x) const {
@@ -100,41 +113,47 @@ class Distribution {
         return highest(D::density(variables<Dual<V>>(parameters_, i, i),
                                   D::template moved<Dual<V>>(point, Still())));
       }
-      return with_dual_of_order<V>(
-          orders.total(), [&]<typename A>(A) { return mass_slope<A>(i, j, point, Still()); });
+      return orders.total() == 1 ? mass_slope(i, point) : mass_bend(i, j, point, Still());
     };
-    const V partial = value_of(lower_partial());
-    return restricted(x, upper_ ? -partial : partial, V(0));
+    V partial = value_of(lower_partial());
+    if (i < kCount && j == kCount) {  // d^(a - 1) log(d), as the distance d tends to zero
+      partial = select(at_finite_end(i, point), select(parameters_[i] > V(1), V(0), -infinity<V>()),
+                       partial);
+    }
+    const auto degenerate = [&] {
+      // On the atom the function jumps in x, and stands still in the parameters if it has a value.
+      const V on_atom = j == kCount ? nan<V>() : D::on_atom(x) * V(0);
+      return select(x < atom_ || x > atom_, V(0), select(x == atom_, on_atom, nan<V>()));
+    };
+    const V result = unless(!regular_, degenerate, upper_ ? -partial : partial);
+    // The density's own slope is a closed form, which holds for all parameters.
+    const auto defined = D::holds(x) && !out_of_reach(orders.total() == 2 && i < kCount);
+    return select(defined, result, nan<V>());
   }
 
   EXT_INLINE V quantile(V p) const {
-    return select(is_probability(p), select(regular_, solve(p).x, atom_), nan<V>());
+    const auto degenerate = [&] {
+      const V end = select(p == V(upper_ ? 1 : 0), V(D::kLowest), V(D::kHighest));
+      return select((p == V(0) || p == V(1)) && has_limit(), end, atom_);
+    };
+    return select(is_probability(p), unless(!regular_, degenerate, solve(p).x), nan<V>());
   }
 
-  // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
-  // The second is taken along the quantile's tangent. At a fixed x, its terms would cancel in
-  // proportion to a large shape.
   EXT_INLINE V quantile_partial(Orders<kCount + 1> orders, V p) const {
-    const Point point = solve(p);
-    const Scaled<V> rate = Scaled<V>(-1) / D::density(parameters_, point);
-    const auto slope = [&](int i) {
-      return i == kCount ? rate.times(V(upper_ ? 1 : -1))
-                         : rate * mass_slope<Dual<V>>(i, i, point, Still());
-    };
-    const int i = orders.first();
-    const int j = orders.second();
-    const Scaled<V> x_i = slope(i);
-    const auto second = [&] {
-      const Scaled<V> x_j = i == j ? x_i : slope(j);
-      if (i == kCount) {
-        return (x_i * x_j * D::log_slope(parameters_, point)).times(V(-1));
+    const auto implicitly = [&] { return implicit_partial(orders, p); };
+    V result(0);
+    if constexpr (requires { D::spread(parameters_); }) {
+      auto large = p > V(0) && p < V(1);
+      for (const V& shape : parameters_) {
+        large = large && shape >= V(kCornishFisherFrom);
       }
-      return j == kCount ? x_j * relative_mixed_partial(i, point, rate, x_i)
-                         : rate * mass_slope<Dual<Dual<V>>>(i, j, point, Moving<V>{x_i, x_j});
-    };
-    const V result = value_of(orders.total() == 1 ? x_i : second());
-    return select(is_probability(p) && (regular_ || !isnan(atom_)), select(regular_, result, V(0)),
-                  nan<V>());
+      result = branch(large, [&] { return nearly_normal_partial(orders, p); }, implicitly);
+    } else {
+      result = implicitly();
+    }
+    const auto defined =
+        is_probability(p) && (regular_ || !isnan(atom_)) && !out_of_reach(orders.total() == 2);
+    return select(defined, select(regular_, result, V(0)), nan<V>());
   }
 
  private:
@@ -147,10 +166,84 @@ class Distribution {
     return D::solve(parameters_, upper_ ? V(1) - p : p, upper_ ? p : V(1) - p);
   }
 
-  // On the atom itself there is no limit.
-  EXT_INLINE V restricted(V x, V usual, V beside_atom) const {
-    const V degenerate = select(x < atom_ || x > atom_, beside_atom, nan<V>());
-    return select(D::holds(x), select(regular_, usual, degenerate), nan<V>());
+  // Whether the quantiles at 0 and 1 exist, as in SciPy: an atom, or two infinite shapes.
+  EXT_INLINE auto has_limit() const {
+    auto positive = given_[0] > V(0);
+    for (const V& parameter : given_) {
+      positive = positive && parameter > V(0);
+    }
+    return positive || !isnan(atom_);
+  }
+
+  // Where a derivative is NaN because a parameter is too large or too small.
+  EXT_INLINE auto out_of_reach(bool second_order) const {
+    auto beyond = D::is_distorted(given_);
+    if (second_order) {
+      for (const V& parameter : given_) {
+        beyond = beyond || beyond_second_order(parameter);
+      }
+    }
+    return beyond && regular_;
+  }
+
+  // There a derivative in the parameter i has a logarithm that outgrows its stand-in.
+  static EXT_INLINE Condition<V> at_finite_end(int i, const Point& point) {
+    if constexpr (requires { D::log_distance(i, point); }) {
+      return D::log_distance(i, point) <= V(-kLogOfInfinity);
+    } else {
+      return V(0) < V(0);
+    }
+  }
+
+  // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
+  // The second is taken along the quantile's tangent. At a fixed x, its terms would cancel in
+  // proportion to a large shape.
+  EXT_INLINE V implicit_partial(Orders<kCount + 1> orders, V p) const {
+    const Point point = solve(p);
+    const Scaled<V> rate = Scaled<V>(-1) / D::density(parameters_, point);
+    const auto slope = [&](int i) {
+      return i == kCount ? rate.times(V(upper_ ? 1 : -1)) : rate * mass_slope(i, point);
+    };
+    const int i = orders.first();
+    const int j = orders.second();
+    const Scaled<V> x_i = slope(i);
+    const auto second = [&] {
+      const Scaled<V> x_j = i == j ? x_i : slope(j);
+      if (i == kCount) {
+        return (x_i * x_j * D::log_slope(parameters_, point)).times(V(-1));
+      }
+      return j == kCount ? x_j * relative_mixed_partial(i, point, rate, x_i)
+                         : rate * mass_bend(i, j, point, Moving<V>{x_i, x_j});
+    };
+    V result = value_of(orders.total() == 1 ? x_i : second());
+
+    const V sign(upper_ && orders.in[kCount] == 1 ? -1 : 1);
+    if (i < kCount && j == kCount) {  // -d^(1 - a) log(d), as the distance d tends to zero
+      const V limit = select(parameters_[i] < V(1), V(0), sign * infinity<V>());
+      result = select(at_finite_end(i, point), limit, result);
+    }
+    if constexpr (requires { D::at_infinity(orders, given_, p); }) {
+      result = unless((p == V(0) || p == V(1)) && !is_finite(point.x),
+                      [&] { return sign * D::at_infinity(orders, given_, point.x); }, result);
+    }
+    return result;
+  }
+
+  // With the normal density n, dz/dp = 1 / n(z) and d^2 z / dp^2 = z / n(z)^2.
+  EXT_OUTLINE V nearly_normal_partial(Orders<kCount + 1> orders, V p) const {
+    const int i = orders.first();
+    const int j = orders.second();
+    const int in_p = orders.in[kCount];
+    const V z = upper_ ? -ndtri(p) : ndtri(p);
+    const V slope = with_dual_of_order<V>(orders.total(), [&]<typename A>(A) {
+      A moving = variable<A>(z, V(int{i == kCount}), V(int{j == kCount}));
+      if constexpr (std::same_as<A, Dual<Dual<V>>>) {
+        moving.slope.slope = in_p == 2 ? z : V(0);
+      }
+      return highest(cornish_fisher_quantile(D::spread(variables<A>(parameters_, i, j)), moving));
+    });
+    const Extended<V> log_rate = (z * V(0.5)) * Extended<V>(z) + V(kHalfLog2Pi);
+    return value_of(Scaled<V>{V(in_p) * log_rate, upper_ && in_p == 1 ? -slope : slope});
   }
 
   // The highest derivative that the dual numbers carry, of the mass below the point.
@@ -161,9 +254,20 @@ class Distribution {
     return highest(tail.mass).times(select(tail.is_lower, V(1), V(-1)));
   }
 
+  // In the parameter i. A huge one moves in proportion to itself, or the slope of its reciprocal
+  // would underflow.
+  EXT_INLINE Scaled<V> mass_slope(int i, const Point& point) const {
+    const auto huge = parameters_[i] > V(0x1p200);
+    auto parameters = variables<Dual<V>>(parameters_, i, i);
+    parameters[i].slope = select(huge, parameters_[i], V(1));
+    const Scaled<V> slope = highest_of_mass(parameters, D::template moved<Dual<V>>(point, Still()));
+    return unless(huge, [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
+  }
+
   // In the parameters i and j, as the point stays or moves.
-  template <typename A, typename Motion>
-  EXT_INLINE Scaled<V> mass_slope(int i, int j, const Point& point, const Motion& motion) const {
+  template <typename Motion>
+  EXT_INLINE Scaled<V> mass_bend(int i, int j, const Point& point, const Motion& motion) const {
+    using A = Dual<Dual<V>>;
     return highest_of_mass(variables<A>(parameters_, i, j), D::template moved<A>(point, motion));
   }
 
@@ -180,6 +284,7 @@ class Distribution {
     return (rate * (highest(D::density(parameters, at)) + drift.times(V(-1)))).times(V(1) / pace);
   }
 
+  Parameters given_;
   Parameters parameters_;
   Condition<V> regular_;
   V atom_;

@@ -214,6 +214,8 @@ struct BetaDistribution {
   using Parameters = std::array<A, 2>;
   template <typename A>
   using Point = UnitPoint<A>;
+  static constexpr double kLowest = 0;
+  static constexpr double kHighest = 1;
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V x) {
@@ -244,11 +246,43 @@ struct BetaDistribution {
     return select(a >= V(0) && b >= V(0), V(1) / (V(1) + abs(b / a)), nan<V>());
   }
 
+  // As in SciPy, I is 0 and 1 at the ends, whichever holds the mass.
+  template <typename V>
+  static EXT_INLINE V on_atom(V x) {
+    return abs(x);
+  }
+
   // Where a + b could overflow, the distribution is far narrower than one ULP.
   template <typename V>
   static EXT_INLINE Parameters<V> tamed(const Parameters<V>& shape) {
-    const V scale = select(at_most(shape[0], shape[1]) > V(0x1p900), V(0x1p-100), V(1));
+    const V scale = select(is_distorted(shape), V(0x1p-100), V(1));
     return {shape[0] * scale, shape[1] * scale};
+  }
+
+  template <typename V>
+  static EXT_INLINE auto is_distorted(const Parameters<V>& shape) {
+    return at_most(shape[0], shape[1]) > V(0x1p900);
+  }
+
+  template <typename V>
+  static EXT_INLINE V log_distance(int i, const Point<V>& at) {
+    return i == 0 ? at.log_x.hi : at.log_y.hi;
+  }
+
+  // From the nearer end, where the mean keeps its digits.
+  template <typename A>
+  static EXT_OUTLINE Spread<A> spread(const Parameters<A>& shape) {
+    const auto& [a, b] = shape;
+    const auto low = plain(a) < plain(b);
+    const A less = select(low, a, b);
+    const A more = select(low, b, a);
+    const A odds = less / more;
+    const A far = A(1) / (odds + Plain<A>(1));
+    const A near = odds * far;
+    const A root = sqrt(less * far);  // of a b / (a + b)
+    const A flatness = far / more;
+    const A lean = (b - a) / more * far;
+    return {select(low, near, -near), near * far / root, lean / root, flatness, lean * flatness};
   }
 
   template <typename A>
@@ -263,7 +297,13 @@ struct BetaDistribution {
 
   template <typename V>
   static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& shape, const Point<V>& at) {
-    return Scaled<V>{-at.log_x, shape[0] - V(1)} + Scaled<V>{-at.log_y, V(1) - shape[1]};
+    const V a = shape[0];
+    const V b = shape[1];
+    // (a - 1) / x - (b - 1) / y. At the mode of large shapes, the terms cancel.
+    return branch(
+        at_most(a, b) >= V(kLargeParameter),
+        [&] { return Scaled<V>{-(at.log_x + at.log_y), beta_gap(a, b, at) + (at.x - at.y)}; },
+        [&] { return Scaled<V>{-at.log_x, a - V(1)} + Scaled<V>{-at.log_y, V(1) - b}; });
   }
 
   template <typename V>

@@ -138,6 +138,8 @@ struct GammaDistribution {
   using Parameters = std::array<A, 1>;
   template <typename A>
   using Point = HalfLinePoint<A>;
+  static constexpr double kLowest = 0;
+  static constexpr double kHighest = Limits<double>::infinity();
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V x) {
@@ -165,9 +167,37 @@ struct GammaDistribution {
     return select(a[0] >= V(0), a[0], nan<V>());
   }
 
+  // As in ATen.
+  template <typename V>
+  static EXT_INLINE V on_atom(V) {
+    return nan<V>();
+  }
+
   template <typename V>
   static EXT_INLINE Parameters<V> tamed(const Parameters<V>& a) {
     return a;
+  }
+
+  template <typename V>
+  static EXT_INLINE auto is_distorted(const Parameters<V>&) {
+    return V(0) < V(0);
+  }
+
+  template <typename V>
+  static EXT_INLINE V log_distance(int, const Point<V>& at) {
+    return at.log_x.hi;
+  }
+
+  // Out there, x = (a - 1) log(x) - log(q) - lgamma(a).
+  template <typename V>
+  static EXT_INLINE V at_infinity(Orders<2> orders, const Parameters<V>& a, V x) {
+    return orders.in[0] == 2 ? -trigamma(a[0]) : x;
+  }
+
+  template <typename A>
+  static EXT_INLINE Spread<A> spread(const Parameters<A>& a) {
+    const A root = sqrt(a[0]);
+    return {a[0], root, A(1) / root, A(0), A(1)};
   }
 
   template <typename A>
@@ -183,9 +213,9 @@ struct GammaDistribution {
 
   template <typename V>
   static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& a, const Point<V>& at) {
-    const V excess = a[0] - V(1);
+    const auto [excess, error] = two_sum(a[0], V(-1));
     return select(excess == V(0) || at.x == infinity<V>(), Scaled<V>(-1),
-                  Scaled<V>{-at.log_x, excess - at.x});
+                  Scaled<V>{-at.log_x, (excess - at.x) + error});
   }
 
   template <typename V>

@@ -5,7 +5,7 @@
 
 namespace ext::math {
 
-// No series or fraction needs more rounds than this.
+// No series or fraction needs more rounds than this. One that did would give NaN.
 constexpr int kMaxRounds = 150;
 constexpr double kFullPrecision = 0x1p-52;
 
@@ -17,7 +17,8 @@ EXT_INLINE A converge(A total, Condition<A> active, double tolerance, Step step)
     total = select(active, total + change, total);
     active = active && !negligible(change, total, tolerance);
   }
-  return total;
+  using V = Plain<A>;
+  return unless(active, [&] { return total * nan<V>(); }, total);
 }
 
 template <typename A>

@@ -7,7 +7,7 @@
 
 namespace ext::math {
 
-// From the first guess, two or three are usual.
+// From the first guess, two or three are usual. A search that needs more than this gives NaN.
 constexpr int kMaxRootRounds = 12;
 // Beyond it, the first guess is exact or its x is far from representable.
 constexpr double kFarRoot = 3000;
@@ -77,7 +77,7 @@ EXT_INLINE Extended<V> find_quantile(Target<V> target, V least_shape, Extended<V
     const V error = abs(step) * step * step * fma(abs(k), size + abs(k), probe.bend);
     active = active && abs(step) > V(kFullPrecision) && !(error < V(kFullPrecision));
   }
-  return s;
+  return select(active, Extended<V>(nan<V>()), s);
 }
 
 }  // namespace ext::math

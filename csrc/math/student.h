@@ -75,6 +75,8 @@ struct StudentDistribution {
   using Parameters = std::array<A, 1>;
   template <typename A>
   using Point = LinePoint<A>;
+  static constexpr double kHighest = Limits<double>::infinity();
+  static constexpr double kLowest = -kHighest;
 
   template <typename V>
   static EXT_INLINE Point<V> locate(V t) {
@@ -102,10 +104,28 @@ struct StudentDistribution {
     return nan<V>();
   }
 
+  template <typename V>
+  static EXT_INLINE V on_atom(V) {
+    return nan<V>();
+  }
+
   // An infinite df gives the normal distribution.
   template <typename V>
   static EXT_INLINE Parameters<V> tamed(const Parameters<V>& df) {
     return {clamp(df[0], V(0x1p-1000), V(0x1p900))};
+  }
+
+  template <typename V>
+  static EXT_INLINE auto is_distorted(const Parameters<V>& df) {
+    return df[0] < V(0x1p-1000);
+  }
+
+  // Out there, |t| is a multiple of the tail's mass to the power -1 / df.
+  template <typename V>
+  static EXT_INLINE V at_infinity(Orders<2> orders, const Parameters<V>& df, V t) {
+    const V in_p = orders.in[1] == 1 ? abs(t) : t;
+    return orders.in[0] == 0 ? in_p
+                             : select(is_finite(df[0]), orders.in[0] == 1 ? -in_p : in_p, V(0));
   }
 
   template <typename A>
