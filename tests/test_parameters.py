@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 
 import mpmath as mp
 import pytest
@@ -17,6 +18,8 @@ from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.wide])
 BESSEL = ["iv", "ive", "log_iv", "kv", "kve", "log_kv", "iv_ratio"]
+# By the order of the derivative: twice the worst measured error. The bound is 1e-10.
+PARTIAL_TOLERANCES = {1: 1e-12, 2: 3e-11}
 
 
 def doubles(rows, device):
@@ -33,7 +36,8 @@ def test_values(spec, dtype, device):
 def assert_partials(spec, tensors, **options):
     for orders, errors in partial_errors(spec, tensors, **options).items():
         worst = errors.argmax()
-        assert errors[worst] <= 1e-10, (orders, [t[worst].item() for t in tensors])
+        tolerance = PARTIAL_TOLERANCES[sum(orders)]
+        assert errors[worst] <= tolerance, (orders, [t[worst].item() for t in tensors])
 
 
 @every_spec
@@ -41,15 +45,30 @@ def test_gradients_and_hessians(spec, device):
     assert_partials(spec, differenceable(spec, [t.to(device) for t in spec.wide(40)]))
 
 
+@pytest.mark.parametrize("name", ["beta", "betaln", "log_poch"])
+def test_among_the_poles_of_gamma(name, device):
+    """A small argument would make the allowance for zero crossings huge, so there is none."""
+    spec = SPEC_BY_NAME[name]
+    tensors = wide.pairs_among_poles(600)
+    assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
+    tensors = differenceable(spec, [t.to(device) for t in tensors])
+    assert_partials(spec, tensors, beside_zero_crossings=False, step_bits=250)
+
+
 FAR_SMALLER_THAN_THEIR_TERMS = {
-    "gammaincinv": [(1e6, 1e-300), (1e6, 0.3), (4e5, 1 - 1e-9), (3e3, 1e-200)],
+    "beta": [(1e-8, 1e-8), (3, 1e-12), (1e-5, -2e-9), (1e12, 1e-9), (-5 + 1e-13, 1e-14)],
+    "log_kv": [(29, 1e-246), (8, 1e-99), (0.3, 1e-200)],
+    "gammaincinv": [(1e6, 1e-300), (1e6, 0.3), (4e5, 1 - 1e-9), (3e3, 1e-200), (2**16, 1e-300)],
     "gammainccinv": [(1e6, 1e-300), (1e6, 0.3)],
-    "betaincinv": [(1e6, 7e5, 1e-200), (2e4, 1e6, 0.2), (9e5, 3e2, 1 - 1e-9)],
+    "betaincinv": [(1e6, 7e5, 1e-200), (2e4, 1e6, 0.2), (9e5, 3e2, 1 - 1e-9), (2**16, 7e4, 1e-300)],
     "iv_ratio": [
         *[(-70_000.3, x) for x in (0.5, 100, 46_000, 46_395, 47_000, 1e6)],
         *[(-2.999999984, x) for x in (1e-9, 0.327, 2)],
         *[(v, 1e-7) for v in (-20.3, -2.3, -0.3, 0, 0.3, 256)],
         (0, 0.01),
+        *itertools.product(
+            [0.5, 0.5 + 2**-53, 0.5 - 1e-9, 0.5039, 0.504], [2.1, 15, 25.9, 26.1, 300]
+        ),
     ],
 }
 
@@ -98,16 +117,26 @@ def test_every_search_finds_its_root(inverse, forward, count, lowest, highest, r
     shapes = [wide.log_uniform(20_000, 1 / reach, reach).to(device) for _ in range(count)]
     p = wide.probability(20_000).to(device)
     x = getattr(ext, inverse)(*shapes, p)
+    # An infinite root must lie beyond the largest number, whose upper margin overflows.
+    x = x.clamp(-sys.float_info.max, sys.float_info.max)
     margin = x.abs() * 1e-11 + 1e-320
     sides = [
         getattr(ext, forward)(*shapes, (x + d).clamp(lowest, highest)) for d in (-margin, margin)
     ]
     low, high = torch.stack(sides).aminmax(dim=0)
-    assert (((low <= p * (1 + 1e-12)) & (high >= p * (1 - 1e-12))) | x.isinf()).all()
+    slack = 1e-12 * p.minimum(1 - p) + p * 2**-52
+    assert ((low <= p + slack) & (high >= p - slack)).all()
 
 
 KNOWN = {
-    "betaln": {(1, 1): 0, (inf, 2): -inf, (0, 2): inf, (-3, 2): -math.log(6), (-3, 1.5): inf},
+    "betaln": {
+        (1, 1): 0,
+        (inf, 2): -inf,
+        (0, 2): inf,
+        (-3, 2): -math.log(6),
+        (-3, 1.5): inf,
+        (631259598242.5481, -631259598242.5472): -33.05649249123786,
+    },
     "beta": {
         (-3, 2): 1 / 6,
         (-0.5, 2): -4,
@@ -115,6 +144,9 @@ KNOWN = {
         (2, -0.0): -inf,
         (inf, 1): 0,
         (-3, 1.5): nan,
+        (1, -1): -1,
+        (12, -12): 1 / 12,
+        (-0.5, inf): -inf,
     },
     "log_poch": {
         (1e6, 3): 41.44653467389032,
@@ -187,6 +219,7 @@ KNOWN = {
         (255, 10): -751.2077957423228,
         (0, 0): 0,
         (0, 1e-100): 0.25e-200,
+        (-1e-9, 1e-3): 2.5702367141881977e-07,
         (1, 0): -inf,
         (2, inf): inf,
         (-1.5, 0.1): nan,

@@ -3,8 +3,8 @@
 import itertools
 import math
 import sys
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 import mpmath as mp
 import torch
@@ -14,7 +14,6 @@ from torch import Tensor
 from torch_ext._testing.spec import Spec
 
 Orders = tuple[int, ...]
-STEP_BITS = 50
 STENCILS = ([(0, 1.0)], [(1, 0.5), (-1, -0.5)], [(1, 1.0), (0, -2.0), (-1, 1.0)])
 
 
@@ -22,8 +21,19 @@ def orders_of(spec: Spec) -> Iterator[Orders]:
     return (o for o in itertools.product(range(3), repeat=spec.tensor_count) if 1 <= sum(o) <= 2)
 
 
+def central_difference(
+    function: Callable[..., mpf], point: Sequence[float], steps: Sequence[mpf], orders: Orders
+) -> mpf:
+    def term(*stencil: tuple[int, float]) -> mpf:
+        moved = (x + k * h for x, (k, _), h in zip(point, stencil, steps, strict=True))
+        return function(*moved) * math.prod(weight for _, weight in stencil)
+
+    total = mp.fsum(itertools.starmap(term, itertools.product(*(STENCILS[n] for n in orders))))
+    return total / mp.fprod(h**n for h, n in zip(steps, orders, strict=True))
+
+
 def exact_partials(
-    spec: Spec, point: Sequence[float], step_bits: int = STEP_BITS
+    spec: Spec, point: Sequence[float], step_bits: int | None = None
 ) -> dict[Orders, tuple[float, float]]:
     """Each derivative, and the size of the terms that cancel where it crosses zero.
 
@@ -31,24 +41,19 @@ def exact_partials(
     """
     function = spec.centered or spec.exact
     assert function is not None
+    step_bits = step_bits or spec.step_bits
     scales = [min(abs(x), 1 - x if 0.5 < x < 1 else math.inf) or 1 for x in point]
     steps = [mp.ldexp(1, mp.mag(scale) - step_bits) for scale in scales]
-
-    @cache
-    def at(offsets: Orders) -> mpf:
-        return function(*(x + k * h for x, k, h in zip(point, offsets, steps, strict=True)))
-
-    def derivative(orders: Orders) -> mpf:
-        terms = itertools.product(*(STENCILS[n] for n in orders))
-        total = mp.fsum(at(tuple(k for k, _ in t)) * math.prod(w for _, w in t) for t in terms)
-        return total / mp.fprod(h**n for h, n in zip(steps, orders, strict=True))
+    derivative = partial(central_difference, cache(function), point, steps)
 
     def floor(orders: Orders) -> mpf:
         lower = [tuple(n - (i == j) for j, n in enumerate(orders)) for i in range(len(point))]
         pairs = zip(lower, scales, strict=True)
         return max(abs(derivative(o)) / scale for o, scale in pairs if min(o) >= 0) / 100
 
-    with mp.workprec(2 * step_bits + 120):
+    # A function may be flat on the scale of a tiny argument, where its differences lose more.
+    flat_bits = min(2 * max(0, -mp.mag(min(scales))), 2 * step_bits)
+    with mp.workprec(2 * step_bits + 120 + flat_bits):
         return {o: (float(derivative(o)), float(floor(o))) for o in orders_of(spec)}
 
 
@@ -65,7 +70,7 @@ def partial_errors(
     spec: Spec,
     tensors: Sequence[Tensor],
     beside_zero_crossings: bool = True,
-    step_bits: int = STEP_BITS,
+    step_bits: int | None = None,
 ) -> dict[Orders, Tensor]:
     """Each derivative's error at each element, relative to itself or else to what cancels."""
     exact = [
@@ -83,12 +88,23 @@ def partial_errors(
 
 
 def differenceable(spec: Spec, tensors: Sequence[Tensor]) -> list[Tensor]:
-    """Without the orders at which differences tell nothing.
+    """Without the points at which differences tell nothing.
 
-    At a negative whole one, log(I_v) changes beyond measure within a step. At 1/2, iv_ratio is
-    tanh(x), whose derivatives cross zero in v.
+    At a negative whole order, log(I_v) changes beyond measure within a step. At a pole, a step
+    lands on either side.
     """
-    v = tensors[0]
-    whole = (v < 0) & (v == v.round()) & (spec.operator in ("log_iv", "iv_ratio"))
-    half = (v == 0.5) & (spec.operator == "iv_ratio")
-    return [t[~(whole | half)] for t in tensors]
+
+    def whole_below(x: Tensor, limit: float) -> Tensor:
+        return (x < limit) & (x == x.round())
+
+    a, b = tensors[:2]
+    singular = torch.zeros_like(a, dtype=torch.bool)
+    if spec.operator in ("log_iv", "iv_ratio"):
+        singular = whole_below(a, 0)
+    if spec.operator in ("beta", "betaln"):
+        singular = whole_below(a, 1) | whole_below(b, 1)
+    if spec.operator == "log_poch":
+        singular = whole_below(a, 1)
+    if spec.operator in ("betaln", "log_poch"):
+        singular |= whole_below(a + b, 1) & (a + b - a == b) & (a + b - b == a)
+    return [t[~singular] for t in tensors]

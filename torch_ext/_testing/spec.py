@@ -88,6 +88,8 @@ class Spec:
     costly, so the generic tests take fewer."""
     centered: Callable[..., Any] | None = None
     """`exact` less a constant that would drown its derivatives."""
+    step_bits: int = 50
+    """How far below its arguments the steps of central differences lie."""
     dtypes: tuple[torch.dtype, ...] = FLOATING
     variant: str = ""
     self_position: int = 0
@@ -197,24 +199,38 @@ def with_backward(*specs: Spec, suffix: str = "_backward") -> list[Spec]:
     ]
 
 
-def of_several_arguments(spec: Spec) -> Spec:
-    return replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
+def of_several_arguments(spec: Spec, double_ulp: float | None = None) -> Spec:
+    """With the documented bounds, or twice the measured errors where that is less.
+
+    `double_ulp` is the measured error of a function that computes in double. Rounded to float32,
+    such a function measures 0.5 ULP.
+    """
+    spec = replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
+    if double_ulp is None:
+        return spec
+    twice_measured = 2 * double_ulp * torch.finfo(torch.float64).eps
+    return replace(spec, ulp=1, double_relative=min(spec.double_relative, twice_measured))
 
 
-def multivariate(spec: Spec) -> list[Spec]:
+def multivariate(spec: Spec, double_ulp: float | None = None) -> list[Spec]:
     """A function that takes only tensors, with its bounds, and its derivative in the first."""
     orders = (1, *[0] * (spec.tensor_count - 1))
     arguments = (GRAD, *spec.arguments, *orders)
     backward = Spec(f"{spec.operator}_backward", arguments, dtypes=FLOATING[:1], orders=1)
-    return [of_several_arguments(spec), backward]
+    return [of_several_arguments(spec, double_ulp), backward]
 
 
-def binary(spec: Spec, with_numbers: bool = True, selector: tuple[int, ...] = (1,)) -> list[Spec]:
+def binary(
+    spec: Spec,
+    with_numbers: bool = True,
+    selector: tuple[int, ...] = (1,),
+    double_ulp: float | None = None,
+) -> list[Spec]:
     """A function of two arguments with its bounds, its overloads on numbers, and its derivative.
 
     `selector` ends the arguments of the backward operator.
     """
-    spec = of_several_arguments(spec)
+    spec = of_several_arguments(spec, double_ulp)
     first, second = spec.arguments
     numbers = [
         replace(

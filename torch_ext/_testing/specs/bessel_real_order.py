@@ -16,6 +16,15 @@ from torch_ext._testing.specs.outside import from_scipy
 ORDER = Uniform(0, 40)
 POSITIVE = Uniform(0.05, 50)
 EDGES = (2, 30)
+MEASURED_ULP = {
+    "iv": 73,
+    "ive": 69,
+    "log_iv": 15,
+    "kv": 39,
+    "kve": 33,
+    "log_kv": 10,
+    "iv_ratio": 20,
+}
 PARITIES: dict[str, Callable[[int], Any]] = {
     "iv": lambda n: (-1) ** n,
     "ive": lambda n: (-1) ** n,
@@ -67,6 +76,13 @@ def ratio(v: mpf, x: mpf) -> mpf:
     return scaled_i(v, x) / scaled_i(v - 1, x)
 
 
+def centered_ratio(v: mpf, x: mpf) -> mpf:
+    """Less 1 where it is tanh(x), whose derivatives are exponentially small."""
+    if abs(v - 0.5) > 1e-9 * mp.e or x < mp.e:
+        return on_the_half_line(ratio, PARITIES["iv_ratio"], v, x)
+    return -2 / (mp.exp(2 * x) + 1) if v == 0.5 else ratio(v, x) - 1
+
+
 def on_the_half_line(
     function: Callable[..., mpf], parity: Callable[..., Any], v: mpf, x: mpf
 ) -> mpf:
@@ -86,6 +102,8 @@ def on_the_half_line(
 def points(count: int) -> list[Tensor]:
     size = wide.parameter(count, (0.5, 1, 30), high=1e5)
     v = wide.mixed(size, size, -size, size * (torch.rand(count) < 0.8))
+    offset = wide.signs(count) * wide.log_uniform(count, 1e-15, 1e-2)
+    v = v.where(torch.rand(count) < 0.85, wide.mixed(offset, 0.5 + offset))
     on_the_circle = (900 - v * v).abs().sqrt() * wide.beside(count, (1,)) + 1e-3
     near_one = (v.abs() + 1e-3) * (0.6627 + 20 * torch.randn(count) / (v.abs() + 100))
     x = wide.mixed(
@@ -107,14 +125,16 @@ def bessel(
             exact,
             exact_slope,
             # A logarithm crosses zero where its terms, of this size, cancel.
-            cancelling=(lambda v, x: v.abs().clamp(max=1e3) + x.clamp(max=1))
+            cancelling=(lambda v, x: v.abs().clamp(max=1e3) + x.clamp(max=1) ** 2)
             if "log" in name
             else None,
             edges=EDGES,
             pole_at_zero=True,
+            centered=centered_ratio if name == "iv_ratio" else None,
             composite=scipy,
             wide=points,
-        )
+        ),
+        MEASURED_ULP[name],
     )
 
 

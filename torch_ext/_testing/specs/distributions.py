@@ -15,7 +15,8 @@ from torch_ext._testing.specs.outside import from_scipy
 
 SHAPE = Uniform(0.1, 30)
 UNIT = Uniform(0.001, 0.999)
-SEAMS = (0.25, 1, 10, 50, 200)
+SEAMS = (0.25, 1, 10, 50, 200, 2**16)
+POLE_STEP_BITS = 150  # a sum may lie 2^-100 of an argument from a pole
 
 
 def log_poch(a: mpf, m: mpf) -> mpf:
@@ -35,7 +36,7 @@ def log_poch_slope(a: mpf, m: mpf) -> mpf:
 
 
 def betaln(a: mpf, b: mpf) -> mpf:
-    less, more = sorted((a, b), key=abs)
+    less, more = sorted((a, b), key=lambda x: (abs(x), -x))
     return -mp.inf if more == mp.inf and less > 0 else lgamma(less) - log_poch(more, less)
 
 
@@ -170,7 +171,7 @@ def gammaincinv(a: mpf, mass: mpf, upper: bool = False) -> mpf:
     )
 
 
-def gamma_inverse(name: str, upper: bool) -> list[Spec]:
+def gamma_inverse(name: str, upper: bool, double_ulp: float) -> list[Spec]:
     def slope(a: mpf, mass: mpf) -> mpf:
         x = gammaincinv(a, mass, upper)
         return x if mp.isnan(x) else reciprocal(gamma_density(a, x)) * (-1 if upper else 1)
@@ -183,7 +184,8 @@ def gamma_inverse(name: str, upper: bool) -> list[Spec]:
             slope,
             composite=from_scipy(name),
             wide=lambda n: [wide.parameter(n, SEAMS), wide.probability(n)],
-        )
+        ),
+        double_ulp,
     )
 
 
@@ -211,15 +213,24 @@ def student_points(count: int) -> list[Tensor]:
     return [df, wide.mixed(wide.deviations(count, (5**0.5,)), far, -(0.6 * df).sqrt())]
 
 
+def beta_function_points(count: int) -> list[Tensor]:
+    pair = wide.pairs_among_poles(count)
+    return wide.mixed_points(two_shapes(count), pair, pair[::-1])
+
+
 def pochhammer_points(count: int) -> list[Tensor]:
     a, m = two_shapes(count)
-    return [a, wide.mixed(m, m * 1e-9, -a * wide.log_uniform(count, 1e-6, 0.999))]
+    m = wide.mixed(m, m * 1e-9, -a * wide.log_uniform(count, 1e-6, 0.999))
+    return wide.mixed_points([a, m], wide.pairs_among_poles(count))
 
 
 def lgamma_terms(a: Tensor, other: Tensor) -> Tensor:
-    """Where a difference of lgamma crosses zero, or an argument is reflected."""
-    small = torch.minimum(a, other) < 10
-    return (torch.lgamma(a).abs().minimum(torch.lgamma(other).abs()) + 1).where(small, 0)
+    """Where a difference of lgamma crosses zero, or an argument is reflected.
+
+    Of large arguments only the logarithm of a sine need cancel, and that is under 40.
+    """
+    terms = torch.lgamma(a).abs().minimum(torch.lgamma(other).abs()).clamp(max=40)
+    return (terms + 1).where(torch.minimum(a, other) < 10, 0)
 
 
 SPECS = [
@@ -231,9 +242,11 @@ SPECS = [
             betaln_slope,
             cancelling=lgamma_terms,
             composite=from_scipy("betaln"),
-            wide=two_shapes,
+            wide=beta_function_points,
+            step_bits=POLE_STEP_BITS,
             pole_at_zero=True,
-        )
+        ),
+        double_ulp=10,
     ),
     *multivariate(
         Spec(
@@ -242,9 +255,11 @@ SPECS = [
             beta,
             lambda a, b: beta(a, b) * betaln_slope(a, b),
             composite=from_scipy("beta"),
-            wide=two_shapes,
+            wide=beta_function_points,
+            step_bits=POLE_STEP_BITS,
             pole_at_zero=True,
-        )
+        ),
+        double_ulp=127,
     ),
     *multivariate(
         Spec(
@@ -255,7 +270,8 @@ SPECS = [
             composite=from_scipy("betainc"),
             wide=beta_points,
             centered=lambda a, b, x: smaller(*beta_tails(a, b, x, 1 - x)),
-        )
+        ),
+        double_ulp=456,
     ),
     *multivariate(
         Spec(
@@ -266,7 +282,8 @@ SPECS = [
             composite=from_scipy("betaincinv"),
             wide=lambda n: [*two_shapes(n), wide.probability(n)],
             centered=lambda a, b, p: smaller(*beta_quantile(a, b, p, 1 - p)),
-        )
+        ),
+        double_ulp=901,
     ),
     *multivariate(
         Spec(
@@ -277,7 +294,8 @@ SPECS = [
             composite=from_scipy("stdtr"),
             wide=student_points,
             centered=lambda df, t: -mp.sign(t) * stdtr(df, -abs(t)),
-        )
+        ),
+        double_ulp=238,
     ),
     *multivariate(
         Spec(
@@ -287,10 +305,11 @@ SPECS = [
             lambda df, p: reciprocal(student_density(df, stdtrit(df, p))),
             composite=from_scipy("stdtrit"),
             wide=lambda n: [wide.parameter(n, (0.5, 1, 20, 200)), wide.probability(n)],
-        )
+        ),
+        double_ulp=659,
     ),
-    *gamma_inverse("gammaincinv", upper=False),
-    *gamma_inverse("gammainccinv", upper=True),
+    *gamma_inverse("gammaincinv", upper=False, double_ulp=435),
+    *gamma_inverse("gammainccinv", upper=True, double_ulp=278),
     *multivariate(
         Spec(
             "log_poch",
@@ -301,6 +320,8 @@ SPECS = [
             slope_cancelling=lambda a, m: torch.ones_like(a),
             composite=from_scipy(lambda sp, a, m: sp.xlogy(1, sp.poch(a, m))),
             wide=pochhammer_points,
-        )
+            step_bits=POLE_STEP_BITS,
+        ),
+        double_ulp=19,
     ),
 ]

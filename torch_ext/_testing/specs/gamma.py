@@ -153,7 +153,7 @@ def incomplete(name: str, upper: bool) -> list[Spec]:
         partial(igamma, upper=upper),
         lambda a, x: gamma_density(a, x) * (-1 if upper else 1),
     )
-    return binary(spec, with_numbers=False, selector=(0, 1))
+    return binary(spec, with_numbers=False, selector=(0, 1), double_ulp=450)
 
 
 SPECS = [
@@ -203,6 +203,7 @@ SPECS = [
     *binary(
         Spec("zeta", (Uniform(1.1, 10), POSITIVE), zeta, lambda s, x: -s * zeta(s + 1, x)),
         selector=(0, 1),
+        double_ulp=28,
     ),
     *incomplete("igamma", upper=False),
     *incomplete("igammac", upper=True),
