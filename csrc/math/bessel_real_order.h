@@ -19,7 +19,7 @@ class RealOrderBessel {
   }
 
   template <typename V>
-  EXT_INLINE V partial(Orders<2> orders, V v, V x) const {
+  EXT_OUTLINE_ON_CPU V partial(Orders<2> orders, V v, V x) const {
     V result = with_dual_of_order<V>(orders.total(),
                                      [&]<typename A>(A) { return evaluate<A>(orders, v, x); });
     if (kind_ == BesselKind::K && orders.in[0] == 1) {  // K is even in v, however steep in x

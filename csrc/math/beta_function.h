@@ -47,7 +47,7 @@ EXT_OUTLINE Extended<V> log_beta_unreflected(V a, V b) {
 //   B(a, b) = B(1 - s, b) sin(pi s) / sin(pi a), for a < 0 and s <= 0, and
 //   B(a, b) = -pi / (b sin(pi b) B(s, -b)), for b < 0 < s.
 template <typename V>
-EXT_INLINE Extended<V> log_beta(V a, V b) {
+EXT_OUTLINE Extended<V> log_beta(V a, V b) {
   const auto reflected = [&] {
     const auto [less, more] = by_size(a, b);
     const V sum = a + b;

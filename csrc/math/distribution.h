@@ -100,7 +100,7 @@ class Distribution {
     return select(D::holds(x), unless(!regular_, degenerate, usual), nan<V>());
   }
 
-  EXT_INLINE V cdf_partial(Orders<kCount + 1> orders, V x) const {
+  EXT_OUTLINE_ON_CPU V cdf_partial(Orders<kCount + 1> orders, V x) const {
     const Point point = locate(x);
     const int i = orders.first();
     const int j = orders.second();
@@ -131,7 +131,7 @@ class Distribution {
     return select(defined, result, nan<V>());
   }
 
-  EXT_INLINE V quantile(V p) const {
+  EXT_OUTLINE_ON_CPU V quantile(V p) const {
     const auto degenerate = [&] {
       const V end = select(p == V(upper_ ? 1 : 0), V(D::kLowest), V(D::kHighest));
       return select((p == V(0) || p == V(1)) && has_limit(), end, atom_);
@@ -139,7 +139,7 @@ class Distribution {
     return select(is_probability(p), unless(!regular_, degenerate, solve(p).x), nan<V>());
   }
 
-  EXT_INLINE V quantile_partial(Orders<kCount + 1> orders, V p) const {
+  EXT_OUTLINE_ON_CPU V quantile_partial(Orders<kCount + 1> orders, V p) const {
     const auto implicitly = [&] { return implicit_partial(orders, p); };
     V result(0);
     if constexpr (requires { D::spread(parameters_); }) {

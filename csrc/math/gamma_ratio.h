@@ -128,7 +128,7 @@ EXT_OUTLINE V lgamma_at(int order, V a, V m = V(-0.0)) {
 
 // log|sin(pi (a + m)) / sin(pi a)|, which is 0 for a whole m even at a pole.
 template <typename V>
-EXT_INLINE V log_sine_ratio(V a, V m) {
+EXT_OUTLINE V log_sine_ratio(V a, V m) {
   const V r = m - round(m);
   const V half_sine = V(std::numbers::pi) * sinpi_over_pi(V(0.5) * r);
   const V excess = fma(pi_cot_pi(a), sinpi_over_pi(r), V(-2) * half_sine * half_sine);
