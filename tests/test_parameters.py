@@ -10,7 +10,7 @@ import torch
 
 import torch_ext
 from tests.bounds import assert_within_bound
-from tests.support import ext, inf, nan
+from tests.support import assert_same_bits, ext, inf, nan
 from torch_ext._testing import wide
 from torch_ext._testing.partials import by_autograd, differenceable, orders_of, partial_errors
 from torch_ext._testing.spec import FLOATING
@@ -85,6 +85,16 @@ def test_derivatives_at_and_beside_whole_orders_below_zero(name, device):
     """There K, which dwarfs I, is switched on: the differences need a far smaller step."""
     points = itertools.product([-1, -2, -7, -17, -4.000000001], [0.3, 1.5, 9, 35])
     assert_partials(SPEC_BY_NAME[name], doubles(list(points), device), step_bits=300)
+
+
+@every_spec
+def test_rare_cases_owe_nothing_to_their_neighbours(spec, device):
+    """Each point gives the same bits among the others as in a whole vector of itself."""
+    tensors = [t.to(device) for t in spec.wide(300)]
+    alone = [t.repeat_interleave(32) for t in tensors]
+    assert_same_bits(spec.ours(*tensors), spec.ours(*alone)[::32])
+    for orders in orders_of(spec):
+        assert_same_bits(by_autograd(spec, tensors, orders), by_autograd(spec, alone, orders)[::32])
 
 
 @every_spec

@@ -18,7 +18,7 @@ EXT_INLINE A converge(A total, Condition<A> active, double tolerance, Step step)
     active = active && !negligible(change, total, tolerance);
   }
   using V = Plain<A>;
-  return unless(active, [&] { return total * nan<V>(); }, total);
+  return total * select(active, nan<V>(), V(1));
 }
 
 template <typename A>
