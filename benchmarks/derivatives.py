@@ -1,4 +1,4 @@
-"""Time each rerouted function of one argument with its derivatives, with the mode on against off."""
+"""Time each rerouted function of one argument with its derivatives, the mode on against off."""
 
 import argparse
 from collections.abc import Callable

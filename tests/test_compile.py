@@ -28,7 +28,7 @@ from torch_ext._testing.spec import FLOATING
 from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 every_spec = pytest.mark.parametrize("spec", SPECS)
-# One builder makes all second derivatives, which a compiler only calls, so a few stand for the rest.
+# One builder makes all second derivatives, which a compiler only calls. A few stand for the rest.
 COMPILED = [s for s in SPECS if not s.operator.endswith("_double_backward") or len(s.arguments) > 4]
 compiled_specs = pytest.mark.parametrize("spec", COMPILED)
 
@@ -322,4 +322,6 @@ torch._inductor.lowering.config = torch._inductor.config
 print(torch.ops.ext.elu.default in d.select_decomp_table())
 print(torch.compile(torch_ext.elu, fullgraph=True)(torch.tensor([-2.0**-30])).item() * 2**30)
 """
-    assert run_python("-c", code).stdout.split() == [str("None" not in prelude), "-1.0"]
+    process = run_python("-c", code)
+    assert process.stdout.split() == [str("None" not in prelude), "-1.0"]
+    assert process.stderr.count("do not fuse") == ("None" in prelude)

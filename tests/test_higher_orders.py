@@ -8,6 +8,7 @@ import pytest
 import torch
 from torch.autograd import grad
 from torch.masked import masked_tensor
+from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
 from tests.support import POINTWISE, Recorder, ext, inf, nan
@@ -75,6 +76,15 @@ def test_sparse_and_subclass_gradients(spec):
     with pytest.warns(UserWarning, match="prototype"):
         (masked,) = grad(result, x, masked_tensor(vector, vector > 0))
     torch.testing.assert_close(masked.to_tensor(0), expected)
+
+
+def test_they_mask_a_pole_too():
+    x = torch.tensor([-1.0, 1.0], requires_grad=True)
+    vector = torch.tensor([0.0, 1.0])
+    stored_zero = torch.sparse_coo_tensor([[0, 1]], vector, check_invariants=True)
+    (sparse,) = grad(ext.digamma(x), x, stored_zero)
+    (pair,) = grad(ext.digamma(x), x, TwoTensor(vector, vector.clone()))
+    assert sparse.to_dense().tolist() == pair.a.tolist() == pytest.approx([0, math.pi**2 / 6])
 
 
 @pytest.mark.parametrize("spec", OF_ONE_ARGUMENT)

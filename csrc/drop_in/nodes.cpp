@@ -45,7 +45,9 @@ class Rerouted final : public Base {
  public:
   // A generated node has a member for each argument that its formula uses, under that name.
   Rerouted(const AtenNode& kind, const Overload& overload, Arguments arguments)
-      : backward(*this, overload, arguments), kind_(kind), layout_(kind.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
+      : backward(*this, overload, arguments),
+        kind_(kind),
+        layout_(kind.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
 #define EXT_COPY(name)                                                                     \
   if constexpr (requires { this->name; }) {                                                \
     this->name = arguments[place_of(overload, #name)].template to<decltype(this->name)>(); \
@@ -127,7 +129,10 @@ const std::map<std::string, AtenNode>& aten_nodes() {
   using enum HigherOrders;
   using enum Follows;
   constexpr bool kIncomplete = true;
-#define EXT_NODE(Name, ...) AtenNode{{__VA_ARGS__}, #Name, &typeid(Rerouted<aten::Name>), make<aten::Name>}
+#define EXT_NODE(Name, ...)                                               \
+  AtenNode {                                                              \
+    {__VA_ARGS__}, #Name, &typeid(Rerouted<aten::Name>), make<aten::Name> \
+  }
   static const auto& nodes = *new std::map<std::string, AtenNode>{
       {"celu", EXT_NODE(CeluBackward0)},
       {"celu_", EXT_NODE(CeluBackward1)},

@@ -13,9 +13,9 @@ namespace ext::drop_in {
 
 // How the graph of a gradient, when one is created, keeps from saving more than ATen's would.
 enum class HigherOrders {
-  Ours,          // ATen's formula saves the gradient and the inputs, as our operator does
-  OursOnCopies,  // it saves only temporaries, so a program may overwrite those
-  Atens,  // it is piecewise constant, so it is quick, right, and saves next to nothing
+  Ours,             // ATen's formula saves the gradient and the inputs, as our operator does
+  OursOnCopies,     // it saves only temporaries, so a program may overwrite those
+  Atens,            // it is piecewise constant, so it is quick, right, and saves next to nothing
   OursOnConstants,  // the same, but it loses a gradient at a tie
 };
 

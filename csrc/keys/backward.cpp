@@ -1,5 +1,6 @@
 #include "keys/backward.h"
 
+#include <ATen/TensorSubclassLikeUtils.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/real.h>
 #include <torch/csrc/dynamo/compiled_autograd.h>
@@ -78,16 +79,26 @@ class OwnNode final : public torch::autograd::TraceableFunction {
 Tensor partial(const Operator& row, const Partial& request) {
   TORCH_CHECK_NOT_IMPLEMENTED(row.derivative != nullptr, "the derivative of ext::", row.schema,
                               " is not implemented");
-  const auto& [vector, arguments, argument, self_is_result] = request;
-  // A subclass that took no part in the call may know only ATen's operators.
-  const bool is_foreign = vector.layout() != at::kStrided ||
-                          (is_subclass(vector) && std::ranges::none_of(arguments, is_subclass));
-  if (!is_foreign) {
+  const Tensor& vector = request.vector;
+  const auto along = [&](const Tensor& other) {
+    return row.derivative({other, request.arguments, request.argument, request.self_is_result});
+  };
+  if (vector.layout() != at::kStrided) {
+    const Tensor dense = along(vector.to_dense());
+    const bool fits = dense.defined() && dense.sizes() == vector.sizes();
+    return fits ? dense.sparse_mask(vector.is_sparse() ? vector.coalesce() : vector) : dense;
+  }
+  if (!is_subclass(vector) || std::ranges::any_of(request.arguments, is_subclass)) {
     return row.derivative(request);
   }
-  const Tensor one = at::ones({}, at::device(vector.device()).dtype(vector.dtype()));
-  const Tensor slope = row.derivative({one, arguments, argument, self_is_result});
-  return slope.defined() ? vector.mul(slope) : slope;
+  // A subclass that took no part in the call may know only the commonest of ATen's operators.
+  const Tensor slope = along(at::ones({}, at::device(vector.device()).dtype(vector.dtype())));
+  if (!slope.defined()) {
+    return slope;
+  }
+  const Tensor product = vector.mul(slope);
+  const bool is_finite = !at::isTensorSubclassLike(slope) && slope.isfinite().all().item<bool>();
+  return is_finite ? product : product.where(vector.ne(0), vector);
 }
 
 Backward::Backward(Node& node, const Overload& overload, Arguments arguments)

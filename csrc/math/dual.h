@@ -102,7 +102,9 @@ struct Dual {
   friend EXT_INLINE auto operator<(const Dual& a, const Dual& b) { return a.value < b.value; }
   friend EXT_INLINE auto operator>(const Dual& a, const Dual& b) { return b < a; }
   friend EXT_INLINE Dual abs(const Dual& x) { return select(x < Dual(0), -x, x); }
-  friend EXT_INLINE Dual at_most(const Dual& x, const Dual& high) { return select(x > high, high, x); }
+  friend EXT_INLINE Dual at_most(const Dual& x, const Dual& high) {
+    return select(x > high, high, x);
+  }
   friend EXT_INLINE Dual clamp(const Dual& x, const Dual& low, const Dual& high) {
     return at_most(select(x < low, low, x), high);
   }

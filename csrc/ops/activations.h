@@ -229,8 +229,9 @@ struct SoftplusCurvature {
   }
 };
 
-using Kernels =
-    KernelLists<UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
-                KernelList<Softplus, SoftplusBackward>, SecondOrderKernels<SoftplusCurvature>, FusedOrderKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu, SoftplusCurvature>>;
+using Kernels = KernelLists<
+    UnaryKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu>,
+    KernelList<Softplus, SoftplusBackward>, SecondOrderKernels<SoftplusCurvature>,
+    FusedOrderKernels<Sigmoid, Tanh, LogSigmoid, Silu, Mish, Gelu, TanhGelu, SoftplusCurvature>>;
 
 }  // namespace ext::ops::activations

@@ -156,6 +156,7 @@ struct I0DoubleBackward : I0HigherBackward<T> {
 
 using Kernels = KernelLists<
     UnaryKernels<I0e, I1e, K0, K1, K0e, K1e, J0, J1, Y0, Y1, SphericalJ0, AiryAi>,
-    KernelList<Unary<I0>::Value, Unary<I0>::Backward, I1, I0HigherBackward, I0DoubleBackward>, FusedOrderKernels<I0e, I1e>>;
+    KernelList<Unary<I0>::Value, Unary<I0>::Backward, I1, I0HigherBackward, I0DoubleBackward>,
+    FusedOrderKernels<I0e, I1e>>;
 
 }  // namespace ext::ops::bessel

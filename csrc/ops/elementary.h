@@ -199,6 +199,7 @@ struct XTimes {
 using Kernels = KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp,
                                          SoftplusInverse, LambertW<0>, LambertW<-1>>,
                             BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
-                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>, FusedOrderKernels<Sinc, Entr, LogitCurvature>>;
+                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>,
+                            FusedOrderKernels<Sinc, Entr, LogitCurvature>>;
 
 }  // namespace ext::ops::elementary

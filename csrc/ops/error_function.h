@@ -99,6 +99,7 @@ struct NdtriFromResult {
 
 using Kernels =
     KernelLists<UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>,
-                KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>, FusedOrderKernels<Erf, Erfc, Erfcx, Erfinv, LogNdtr, NdtriFromResult>>;
+                KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>,
+                FusedOrderKernels<Erf, Erfc, Erfcx, Erfinv, LogNdtr, NdtriFromResult>>;
 
 }  // namespace ext::ops::error_function

@@ -34,7 +34,7 @@ void check_degree(const Call& call) {
     double highest = (degree.dim() == 0 ? degree : degree.max()).item<double>();
     highest = isnan(highest) ? degree.nan_to_num().max().item<double>() : highest;
     EXT_CHECK(!(highest > kMaxDegree), call.name(), ": n must be at most ", kMaxDegree, ", not ",
-                highest);
+              highest);
   }
 }
 
@@ -70,7 +70,8 @@ Rows family(const std::string& name, Body value, DerivativeBody of_order) {
   const Derivative higher = [backward](const Partial& p) {
     const auto& a = p.arguments;
     if (p.argument == 1) {
-      return call_operator(backward, {product_of_gradients(p.vector, a[0]), a[1], a[2], a[3].toInt() + 1});
+      return call_operator(backward,
+                           {product_of_gradients(p.vector, a[0]), a[1], a[2], a[3].toInt() + 1});
     }
     return p.argument == 0 ? with_gradient(backward, p) : Tensor();
   };
@@ -134,7 +135,8 @@ Rows rows() {
       by_recurrence("hermite_polynomial_h", [](int order) { return math::hermite(2, order); }),
       by_recurrence("hermite_polynomial_he", [](int order) { return math::hermite(1, order); }),
       by_recurrence("laguerre_polynomial_l", math::laguerre),
-      by_recurrence("legendre_polynomial_p", [](int order) { return math::gegenbauer(0.5, order); }),
+      by_recurrence("legendre_polynomial_p",
+                    [](int order) { return math::gegenbauer(0.5, order); }),
   });
 }
 

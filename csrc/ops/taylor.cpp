@@ -1,5 +1,6 @@
 #include "ops/taylor.h"
 
+#include <ATen/ops/empty_like.h>
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/where.h>
 
@@ -114,7 +115,8 @@ Tensor in_blocks(const Tensor& x, c10::function_ref<Tensor(const Tensor&)> funct
   for (int64_t begin = 0; begin < flat.numel(); begin += kBlock) {
     result.slice(0, begin, begin + kBlock).copy_(function(flat.slice(0, begin, begin + kBlock)));
   }
-  return result.view(x.sizes());
+  const Tensor shaped = result.view(x.sizes());
+  return x.is_contiguous() ? shaped : at::empty_like(x).copy_(shaped);
 }
 
 Taylor::Coefficients differentiated(const Taylor::Coefficients& f) {

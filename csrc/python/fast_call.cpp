@@ -127,8 +127,8 @@ std::optional<IValue> convert_traced(PyObject* object, const Parameter& paramete
 void tell_tracer(const TracedNumbers& numbers) {
   for (const auto& [parameter, tensor] : numbers) {
     const std::string& name = parameter->declared->name();
-    TORCH_CHECK(parameter->kind != TypeKind::FloatType, "torch.jit.trace cannot follow a tensor as ",
-                name, ": pass a number");
+    TORCH_CHECK(parameter->kind != TypeKind::FloatType,
+                "torch.jit.trace cannot follow a tensor as ", name, ": pass a number");
   }
   for (const auto& [parameter, tensor] : numbers) {
     const bool is_int = parameter->kind == TypeKind::IntType;
@@ -165,8 +165,8 @@ bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::
   return true;
 }
 
-const Candidate* choose(const Packet& packet, const PythonArguments& given, torch::jit::Stack& stack,
-                        bool with_traced_numbers) {
+const Candidate* choose(const Packet& packet, const PythonArguments& given,
+                        torch::jit::Stack& stack, bool with_traced_numbers) {
   const auto found = std::ranges::find_if(packet.candidates, [&](const Candidate& candidate) {
     return bind(candidate, given, stack, with_traced_numbers);
   });

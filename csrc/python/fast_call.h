@@ -1,7 +1,7 @@
 // torch.ops picks an overload by trying each until one does not throw. A miss costs 3 us, or 200 us
 // when its message prints a tensor. For arguments of the everyday types, this picks the same
-// overload without throwing. It also lets torch.jit.trace follow a size that is passed for a number,
-// which torch.ops would record as a constant.
+// overload without throwing. It also lets torch.jit.trace follow a size that is passed for a
+// number, which torch.ops would record as a constant.
 #pragma once
 
 #include <pybind11/pybind11.h>

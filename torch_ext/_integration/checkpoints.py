@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from torch_ext import _drop_in
+from torch_ext._integration.private import or_else
 
 
 class Recomputation:
@@ -27,6 +28,7 @@ class Recomputation:
         return _drop_in.replaying(mode)(vars(checkpoint)[self.name])
 
 
+@or_else("the drop-in mode must not be switched between a checkpoint and its backward pass")
 def install(checkpoint: ModuleType) -> None:
     checkpoint._CheckpointFrame.recompute_fn = Recomputation("recompute_fn")
     checkpoint.CheckpointFunction._backward_cls.run_function = Recomputation("run_function")

@@ -3,7 +3,6 @@
 Without them every operator stays an opaque call of our kernel, which is right but does not fuse.
 """
 
-import contextlib
 import hashlib
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ from torch._inductor.virtualized import V
 from torch_ext._integration import formulas
 from torch_ext._integration.caches import salt
 from torch_ext._integration.changing_numbers import call_with_numbers
+from torch_ext._integration.private import or_else
 from torch_ext._table import OVERLOADS, Form, Overload
 
 
@@ -38,7 +38,7 @@ def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
 
 
 def install(lowering: ModuleType) -> None:
-    with contextlib.suppress(AttributeError, ImportError, TypeError):
+    with or_else("its operators do not fuse under torch.compile"):
         from torch._inductor.decomposition import decompositions, fast_random_decomps
 
         sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))

@@ -24,6 +24,7 @@ from wrapt import wrap_function_wrapper
 from torch_ext import _drop_in
 from torch_ext._integration.caches import salt
 from torch_ext._integration.late_refusals import call_without_refusal
+from torch_ext._integration.private import or_else
 from torch_ext._library import _C
 from torch_ext._table import OVERLOADS, Form, Overload, tensors_in
 
@@ -119,6 +120,7 @@ def hook_autograd(route: Route) -> None:
     aten.py_impl(key)(partial(above_autograd, route, otherwise))
 
 
+@or_else("compiled code does not follow the drop-in mode")
 def install(dynamo: ModuleType) -> None:
     routes, overloads = {}, {overload.op: overload for overload in OVERLOADS}
     for index, (atens, ours, differentiates) in enumerate(_C.routes()):
