@@ -24,6 +24,7 @@ from tools.packaging.build_jobs import job_count  # noqa: E402
 from tools.packaging.cuda_toolkit import Toolkit, choose_toolkit  # noqa: E402
 
 CSRC = ROOT / "csrc"
+HEADER = "precompiled.h"
 OLDEST_TORCH = (2, 11)
 
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mtune=skylake"]  # the generic tuning splits unaligned loads
@@ -53,6 +54,9 @@ rule compile
   description = $out
   depfile = $out.d
   deps = gcc
+rule copy
+  command = cp $in $out
+  description = $out
 rule link
   command = {link}
   description = $out
@@ -61,12 +65,13 @@ rule link
 
 @dataclass
 class Unit:
-    """One object file."""
+    """One run of a compiler."""
 
     name: str
     compiler: str
     source: Path
     flags: list[str]
+    needs: str = ""
 
 
 def torch_release() -> str:
@@ -101,8 +106,11 @@ def units(cuda: Toolkit | None) -> list[Unit]:
 
     kernels = CSRC / "cpu" / "kernels.cpp"
     flags = [*host, "-O2", "-isystem", sysconfig.get_path("include")]
-    result = [
-        Unit(str(source.relative_to(CSRC).with_suffix("")), cxx, source, flags)
+    # GCC and clang look for the precompiled form beside the header, so that is copied.
+    header = Unit(f"{HEADER}.gch", cxx, Path(HEADER), [*flags, "-x", "c++-header"])
+    flags += ["-include", HEADER]
+    result = [header] + [
+        Unit(f"{source.relative_to(CSRC).with_suffix('.o')}", cxx, source, flags, header.name)
         for source in sorted(CSRC.rglob("*.cpp"))
         if source != kernels
     ]
@@ -114,7 +122,7 @@ def units(cuda: Toolkit | None) -> list[Unit]:
             f"-DCPU_CAPABILITY={isa}",
             f"-DCPU_CAPABILITY_{isa}",
         ]
-        result += [Unit(f"{isa}/{f}", cxx, kernels, flags + select(f)) for f in families()]
+        result += [Unit(f"{isa}/{f}.o", cxx, kernels, flags + select(f)) for f in families()]
     if cuda:
         flags = [*common, "-DCPU_CAPABILITY=CUDA", *NVCC_FLAGS, *cpp_extension.COMMON_NVCC_FLAGS]
         flags += [*cuda.architectures, "-Xcompiler", ",".join(CXX_FLAGS)]
@@ -123,9 +131,9 @@ def units(cuda: Toolkit | None) -> list[Unit]:
             flags += ["-Xcompiler", f"-idirafter{folder}"]
         compiler = os.environ.get("PYTORCH_NVCC", shlex.quote(cuda.nvcc))
         kernels = CSRC / "cuda" / "kernels.cu"
-        result += [Unit(f"CUDA/{f}", compiler, kernels, flags + select(f)) for f in families()]
+        result += [Unit(f"CUDA/{f}.o", compiler, kernels, flags + select(f)) for f in families()]
         others = sorted(set(CSRC.rglob("*.cu")) - {kernels})
-        result += [Unit(f"CUDA/{source.stem}", compiler, source, flags) for source in others]
+        result += [Unit(f"CUDA/{source.stem}.o", compiler, source, flags) for source in others]
     return result
 
 
@@ -144,12 +152,13 @@ def link_command(cuda: Toolkit | None) -> str:
 def ninja_file(cuda: Toolkit | None) -> str:
     from ninja.ninja_syntax import escape_path
 
-    objects = units(cuda)
+    header, *objects = units(cuda)
     text = NINJA_RULES.format(link=link_command(cuda))
-    for unit in reversed(objects):  # the slowest first
-        text += f"build {unit.name}.o: compile {escape_path(str(unit.source))}\n"
+    text += f"build {HEADER}: copy {escape_path(str(CSRC / HEADER))}\n"
+    for unit in [header, *reversed(objects)]:  # the slowest first
+        text += f"build {unit.name}: compile {escape_path(str(unit.source))} | {unit.needs}\n"
         text += f"  compiler = {unit.compiler} {shlex.join(unit.flags)}\n"
-    return text + f"build _C.so: link {' '.join(f'{unit.name}.o' for unit in objects)}\n"
+    return text + f"build _C.so: link {' '.join(unit.name for unit in objects)}\n"
 
 
 class BuildWithNinja(build_ext):

@@ -29,7 +29,7 @@ def differentiated(function):
     return derivative
 
 
-def assert_derivative(spec, exact, tensors, position, actual):
+def assert_derivative(spec, exact, tensors, position, actual, measured=None):
     """Beside a zero crossing, the error is measured against the values nearby."""
     where = [i for i, a in enumerate(spec.arguments) if isinstance(a, Uniform)][position]
     exact = partial(differentiated(exact), position=where)
@@ -45,5 +45,4 @@ def assert_derivative(spec, exact, tensors, position, actual):
         return torch.tensor([size(row) for row in zip(*columns, strict=True)], dtype=torch.float64)
 
     derivative = replace(spec, exact=exact, cancelling=nearby, narrow_ulp=1, **RELATIVE_BOUNDS)
-    measured = "curvature" if position == -1 else f"slope_in_{position}"
     assert_within_bound(derivative, tensors, actual, measured)

@@ -59,9 +59,9 @@ def test_other_derivatives(spec, dtype, device):
     )
     (curvature,) = torch.autograd.grad(slope.sum(), inputs[-1], materialize_grads=True)
     tensors = [t.detach() for t in tensors]
-    assert_derivative(spec, spec.slope, tensors, -1, curvature)
+    assert_derivative(spec, spec.slope, tensors, -1, curvature, measured="curvature")
     for position, gradient in enumerate(others):
-        assert_derivative(spec, spec.exact, tensors, position, gradient)
+        assert_derivative(spec, spec.exact, tensors, position, gradient, f"slope_in_{position}")
 
 
 @pytest.mark.parametrize("dtype", FLOATING)

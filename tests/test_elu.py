@@ -40,7 +40,7 @@ def test_zero_keeps_its_sign(alpha, dtype, device):
 def test_a_nan_parameter_gives_nan(parameters, device):
     x = torch.tensor([-1.0, 0, 1], device=device)
     assert ext.elu(x, *parameters).isnan().all()
-    assert ext.elu_backward(x, *parameters, False, x).isnan().all()
+    assert ext.elu_backward(x + 2, *parameters, False, x).isnan().all()
 
 
 @pytest.mark.parametrize("is_result", [False, True])

@@ -12,6 +12,9 @@ Tensor with_derivative(const Call& call,
                        c10::function_ref<Tensor(c10::ArrayRef<Tensor>)> derivative,
                        size_t gradients) {
   return computed_in(at::kDouble, call, [&](Call wide) {
+    for (Tensor& input : wide.inputs) {  // a call in double may have narrower ones
+      input = input.to(at::kDouble);
+    }
     const Tensor computed = derivative(at::TensorList(wide.inputs).slice(gradients));
     wide.inputs.resize(gradients);
     wide.inputs.push_back(computed);

@@ -34,7 +34,7 @@ class EveryOverload(torch.nn.Module):
             return self.values[used - a.numel() : used].view(a.shape) + zero
 
         results = [
-            call.op(*map(fresh, call.args), **{k: fresh(a) for k, a in call.kwargs.items()})
+            call.op(*[fresh(a) for a in call.args], **{k: fresh(a) for k, a in call.kwargs.items()})
             for call in self.calls
         ]
         return torch.cat([result.flatten() for result in results])

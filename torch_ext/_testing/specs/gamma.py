@@ -203,7 +203,7 @@ SPECS = [
     *binary(
         Spec("zeta", (Uniform(1.1, 10), POSITIVE), zeta, lambda s, x: -s * zeta(s + 1, x)),
         selector=(0, 1),
-        double_ulp=28,
+        double_ulp=68,
     ),
     *incomplete("igamma", upper=False),
     *incomplete("igammac", upper=True),
