@@ -24,6 +24,7 @@ class Overload:
     promotion: _C.Promotion
     contiguous_on_cpu: bool
     contiguous_on_cuda: bool
+    takes_numbers: bool
 
     @property
     def is_factory(self) -> bool:
@@ -33,13 +34,6 @@ class Overload:
     def casts(self) -> bool:
         """Whether the result may be written to a tensor of another dtype."""
         return self.promotion not in (Promotion.Self, Promotion.SelfAndScalars)
-
-    @property
-    def takes_numbers(self) -> bool:
-        types = {str(argument.type) for argument in self.op._schema.arguments}
-        return not types.isdisjoint(
-            {"int", "float", "number", "Optional[number]", "Optional[float]"}
-        )
 
     def positional(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any]:
         """All but the keyword-only arguments. The dispatcher leaves out trailing defaults."""

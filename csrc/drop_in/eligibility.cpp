@@ -67,12 +67,15 @@ bool is_observed() {
              .has_any(c10::DispatchKeySet({DispatchKey::PreDispatch, DispatchKey::Tracer}));
 }
 
-bool is_ordinary(const Tensor& wrapped) {
-  constexpr c10::DispatchKeySet kForeign({DispatchKey::Python, DispatchKey::ZeroTensor});
-  const Tensor& tensor = unwrapped(wrapped);
-  return !tensor.key_set().has_any(kForeign) && tensor.layout() == at::kStrided &&
-         !tensor.is_nested() && !tensor.is_quantized() && !tensor.is_complex() &&
-         !compat::has_names(tensor);
+bool is_ordinary(const Tensor& tensor) {
+  using enum DispatchKey;
+  constexpr c10::DispatchKeySet kWrapped({FuncTorchGradWrapper, FuncTorchBatched, Functionalize});
+  constexpr c10::DispatchKeySet kForeign({Python, ZeroTensor});
+  if (tensor.key_set().has_any(kWrapped)) {
+    return is_ordinary(unwrapped(tensor));
+  }
+  return tensor.key_set().has(Dense) && !tensor.key_set().has_any(kForeign) &&
+         !tensor.is_complex() && !compat::has_names(tensor);
 }
 
 bool is_selected(const Route& route, Arguments arguments) {
@@ -96,7 +99,10 @@ Tensor compute_unless_refused(const Route& route, Arguments arguments) {
 }
 
 bool passes_dry_run(const Route& route, Arguments arguments) {
-  // A check may read a tensor. No transform, mode or tracer is to see that.
+  if (!route.overload.row->reads_values) {
+    return attempt(route, arguments, /*is_dry_run=*/true).has_value();
+  }
+  // No transform, mode or tracer is to see a check read a tensor.
   const c10::impl::ForceDispatchKeyGuard unseen(
       c10::default_included_set, c10::default_excluded_set | c10::autograd_dispatch_keyset);
   c10::SmallVector<c10::IValue, 8> plain;

@@ -40,6 +40,18 @@ size_t place_of(const Overload& overload, const char* name) {
   return index == 0 ? overload.self_position : index - (index <= overload.self_position);
 }
 
+// ATen's formula for log_sigmoid also reads a buffer, which holds e^-|x| on the CPU and nothing on
+// CUDA. Ours does not, so it is made only for that formula, or for hooks that expect it.
+void save_buffer(aten::LogSigmoidBackward0& node, const Tensor& x) {
+  using enum c10::DispatchKey;
+  const c10::impl::ExcludeDispatchKeyGuard unseen(
+      c10::DispatchKeySet({Python, PreDispatch, Tracer}));
+  const Tensor input = x.detach().contiguous();
+  const Tensor buffer =
+      x.is_cpu() ? call_operator({"ext::exp_", ""}, {input.copysign(-1)}) : input.new_empty(0);
+  node.buffer_ = {buffer, /*is_output=*/true};
+}
+
 template <typename Base>
 class Rerouted final : public Base {
  public:
@@ -72,6 +84,12 @@ class Rerouted final : public Base {
 
   variable_list apply(variable_list&& grads) override {
     if (takes_atens_formula(kind_, *this, grads[0])) {
+      if constexpr (requires { this->buffer_; }) {
+        const std::lock_guard lock(this->mutex_);
+        if (!this->self_.has_hooks()) {
+          save_buffer(*this, this->self_.unpack());
+        }
+      }
       return Base::apply(std::move(grads));
     }
     const std::lock_guard lock(this->mutex_);
@@ -103,7 +121,7 @@ Recording make(const AtenNode& kind, const Overload& overload, Arguments argumen
 }
 
 // Where ATen saves nothing, a program may overwrite the inputs, so the node gets copies.
-Recording make_own_node_on_copies(const Overload& overload, std::vector<c10::IValue>& arguments) {
+Recording make_own_node_on_copies(const Overload& overload, keys::ArgumentList& arguments) {
   const Recording recording = keys::make_own_node(overload, arguments);
   for (c10::IValue& argument : arguments) {
     if (is_tensor(argument)) {
@@ -192,7 +210,7 @@ const AtenNode* aten_node_of(const Route& route) {
 }
 
 void differentiate(const Route& route, const AtenNode* node, const keys::Invocation& call) {
-  keys::differentiate(call, [&](std::vector<c10::IValue>& arguments) {
+  keys::differentiate(call, [&](keys::ArgumentList& arguments) {
     if (!node) {
       return make_own_node_on_copies(route.overload, arguments);
     }
@@ -225,21 +243,16 @@ void differentiate_ndtr(const keys::Invocation& call) {
   }
 }
 
-// ATen's formula also reads a buffer, which holds e^-|x| on the CPU and nothing on CUDA.
 void differentiate_log_sigmoid(const keys::Invocation& call) {
   static const AtenNode& kind = aten_nodes().at("log_sigmoid");
   const Tensor x = call.begin()->toTensor();
-  keys::NodePointer node;
+  Recording recording;
   keys::differentiate(call, [&](Arguments arguments) {
-    const Recording recording = kind.make(kind, call.overload, arguments);
-    node = recording.node;
-    return recording;
+    return recording = kind.make(kind, call.overload, arguments);
   });
-  if (node) {
-    const Tensor input = x.detach().contiguous();
-    const Tensor buffer =
-        x.is_cpu() ? call_operator({"ext::exp_", ""}, {input.copysign(-1)}) : input.new_empty(0);
-    static_cast<aten::LogSigmoidBackward0&>(*node).buffer_ = {buffer, /*is_output=*/true};
+  auto* const node = static_cast<aten::LogSigmoidBackward0*>(recording.node.get());
+  if (node && node->self_.has_hooks()) {
+    save_buffer(*node, x);
   }
 }
 

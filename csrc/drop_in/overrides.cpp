@@ -71,20 +71,43 @@ bool can_differentiate(const Override& target, const Invocation& call) {
   };
   // Each derivative of polygamma raises its order by one, and must stay within our limit.
   const auto is_high_order = [](const c10::IValue& n) { return n.isInt() && n.toInt() > 900; };
+  // Where ATen has a derivative, only a parameter can be refused.
+  const bool may_refuse = !target.node || !std::ranges::all_of(call, &c10::IValue::isTensor);
   return std::ranges::none_of(call, has_foreign_tangent) &&
          !(is_polygamma(target.route) && std::ranges::any_of(call, is_high_order)) &&
-         passes_dry_run(target.route, call.arguments());
+         (!may_refuse || passes_dry_run(target.route, call.arguments()));
+}
+
+// What ATen's kernels above the back end would do, without unboxing the arguments for them.
+void skip_to_backend(const Invocation& call) {
+  const Tensor written = call.overload.form == Form::Functional ? Tensor() : call.destination();
+  {
+    const at::AutoDispatchBelowADInplaceOrView guard;
+    call.handle.redispatchBoxed(call.keys & c10::after_ADInplaceOrView_keyset, &call.stack);
+  }
+  if (written.defined()) {
+    torch::autograd::impl::bump_version(written);
+  }
+}
+
+bool is_backend_next(const Invocation& call) {
+  const DispatchKey next = (call.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
+  return next == DispatchKey::CPU || next == DispatchKey::CUDA;
 }
 
 bool autograd(const Override& target, const Invocation& call) {
-  if (!keys::is_differentiated(call)) {
-    keys::run_below_autograd(call);  // as ATen's kernel would, without unboxing the arguments
-  } else if (can_differentiate(target, call)) {
-    differentiate(target.route, target.node, call);
-  } else {
-    return false;
+  if (keys::is_differentiated(call)) {
+    const bool is_ours = target.route.differentiates && can_differentiate(target, call);
+    if (is_ours) {
+      differentiate(target.route, target.node, call);
+    }
+    return is_ours;
   }
-  return true;
+  const bool skips = is_backend_next(call);
+  if (skips) {
+    skip_to_backend(call);
+  }
+  return skips;
 }
 
 // ndtr and log_sigmoid, whose one kernel is reached at autograd's keys and at the back end's.
@@ -100,8 +123,7 @@ bool implicit_composite(const Override& target, const Invocation& call) {
     (target.node ? differentiate_log_sigmoid : differentiate_ndtr)(call);
     return true;
   }
-  const DispatchKey next = (call.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
-  if (next == DispatchKey::CPU || next == DispatchKey::CUDA) {
+  if (is_backend_next(call)) {
     const Tensor written = call.overload.form == Form::Out ? call.destination() : Tensor();
     const bool computed = compute(target, call);
     if (computed && written.defined()) {
@@ -172,12 +194,14 @@ bool install(Override& target, bool with_cuda) {
       replace<kCuda, compute>(target, CUDA, CUDA);
     }
   }
-  if (target.route.differentiates) {
+  // In place, our kernel there repays the cost of boxing even where the derivative stays ATen's.
+  const bool is_above = target.route.differentiates || target.route.overload.form == Form::Inplace;
+  if (is_above) {
     replace<kAutograd, autograd>(target, Autograd, AutogradCPU);
   }
   return target.replaced[is_composite ? kComposite : kCpu] &&
          (is_composite || !with_cuda || target.replaced[kCuda]) &&
-         (!target.route.differentiates || target.replaced[kAutograd]);
+         (!is_above || target.replaced[kAutograd]);
 }
 
 }  // namespace

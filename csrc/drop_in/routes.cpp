@@ -72,7 +72,8 @@ const std::vector<std::string>& operator_names() {
 
 size_t operator_of(const Route& route, Arguments arguments) {
   const auto holds = [&](size_t i, double value) {
-    return arguments[i].isScalar() && arguments[i].toScalar().equal(value);
+    const c10::IValue& a = arguments[i];
+    return a.isDouble() ? a.toDouble() == value : a.isInt() && a.toInt() == value;
   };
   const bool is_selu = route.operator_index == table().elu && holds(1, ops::elus::kSeluAlpha) &&
                        holds(2, ops::elus::kSeluScale) && holds(3, 1);

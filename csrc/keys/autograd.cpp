@@ -45,12 +45,11 @@ void run_below_autograd(const Invocation& call) {
   call.handle.redispatchBoxed(call.keys & c10::after_autograd_keyset, &call.stack);
 }
 
-void differentiate(const Invocation& call,
-                   c10::function_ref<Recording(std::vector<c10::IValue>&)> make_node) {
+void differentiate(const Invocation& call, c10::function_ref<Recording(ArgumentList&)> make_node) {
   const bool recorded = is_recorded(call);
   const bool forward = std::ranges::any_of(call, has_tangent);
   const bool inplace = call.overload.form == Form::Inplace;
-  std::vector<c10::IValue> arguments(call.begin(), call.end());
+  ArgumentList arguments(call.begin(), call.end());
   const c10::IValue self = arguments.front();
   call.overload.reorder(arguments.data());
 

@@ -28,7 +28,6 @@ void run_below_autograd(const Invocation& call);
 // Runs a functional or in-place call, records it if need be in the node that `make_node` makes
 // from the functional form's arguments, and gives the result its tangent. `make_node` may replace
 // those that the node is to save.
-void differentiate(const Invocation& call,
-                   c10::function_ref<Recording(std::vector<c10::IValue>&)> make_node);
+void differentiate(const Invocation& call, c10::function_ref<Recording(ArgumentList&)> make_node);
 
 }  // namespace ext::keys

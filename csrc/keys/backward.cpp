@@ -102,7 +102,9 @@ Tensor partial(const Operator& row, const Partial& request) {
 }
 
 Backward::Backward(Node& node, const Overload& overload, Arguments arguments)
-    : node_(node), overload_(overload), recipe_{overload.row, arguments.vec(), {}} {
+    : node_(node),
+      overload_(overload),
+      recipe_{overload.row, ArgumentList(arguments.begin(), arguments.end()), {}} {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const bool given = is_tensor(arguments[i]);
     if (given || (arguments[i].isNone() && is_optional_tensor(overload.schema.arguments()[i]))) {

@@ -16,6 +16,9 @@ using torch::dynamo::autograd::CompiledNodeArgs;
 using torch::dynamo::autograd::SwapSavedVariables;
 using NodePointer = decltype(std::declval<Node&>().getptr());
 
+// Most calls' arguments fit without an allocation.
+using ArgumentList = c10::SmallVector<c10::IValue, 4>;
+
 // The row's derivative, for a vector of any layout or subclass.
 Tensor partial(const Operator& row, const Partial& request);
 
@@ -49,8 +52,8 @@ class Backward {
   // What a backward pass needs besides tensors. Compiled autograd keeps a copy in its graph.
   struct Recipe {
     const Operator* row;
-    std::vector<c10::IValue> arguments;  // None in the places of tensors
-    c10::SmallVector<size_t, 4> edges;   // the argument of each
+    ArgumentList arguments;             // None in the places of tensors
+    c10::SmallVector<size_t, 4> edges;  // the argument of each
 
     variable_list gradients(const Tensor& grad, const variable_list& tensors,
                             const std::vector<bool>& wanted, bool self_is_result) const;

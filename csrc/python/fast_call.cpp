@@ -8,8 +8,6 @@
 #include <torch/csrc/autograd/python_variable.h>
 #include <torch/csrc/jit/frontend/tracer.h>
 
-#include "operator.h"
-
 namespace ext::python {
 namespace {
 
@@ -44,6 +42,10 @@ Parameter describe(const c10::Argument& argument) {
   return {py::reinterpret_steal<py::object>(PyUnicode_InternFromString(argument.name().c_str())),
           (optional ? optional->getElementType() : argument.real_type())->kind(),
           optional != nullptr, &argument};
+}
+
+bool is_number(TypeKind kind) {
+  return kind == TypeKind::NumberType || kind == TypeKind::IntType || kind == TypeKind::FloatType;
 }
 
 std::optional<IValue> to_integer(PyObject* object) {
@@ -109,9 +111,7 @@ using TracedNumbers = std::vector<std::pair<const Parameter*, Tensor>>;
 std::optional<IValue> convert_traced(PyObject* object, const Parameter& parameter,
                                      TracedNumbers& numbers) {
   const TypeKind kind = parameter.kind;
-  const bool takes_number =
-      kind == TypeKind::NumberType || kind == TypeKind::IntType || kind == TypeKind::FloatType;
-  if (!takes_number || !THPVariable_Check(object) || THPVariable_Unpack(object).dim() > 0) {
+  if (!is_number(kind) || !THPVariable_Check(object) || THPVariable_Unpack(object).dim() > 0) {
     return convert(object, parameter);
   }
   const Tensor& tensor = numbers.emplace_back(&parameter, THPVariable_Unpack(object)).second;
@@ -232,6 +232,12 @@ py::object make_builtin(std::unique_ptr<Packet> owned) {
 }
 
 }  // namespace
+
+bool takes_numbers(const Overload& overload) {
+  return std::ranges::any_of(overload.schema.arguments(), [](const c10::Argument& argument) {
+    return is_number(describe(argument).kind);
+  });
+}
 
 py::object make_fast_call(const std::string& name, py::object fallback,
                           const std::optional<std::string>& overload_name) {

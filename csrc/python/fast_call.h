@@ -10,7 +10,12 @@
 #include <string>
 #include <vector>
 
+#include "operator.h"
+
 namespace ext::python {
+
+// Whether some argument is a Scalar, an int or a float.
+bool takes_numbers(const Overload& overload);
 
 // A callable for one overload of `ext::<name>`, or all. What it does not recognise goes to
 // `fallback`.

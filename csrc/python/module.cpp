@@ -37,10 +37,10 @@ PYBIND11_MODULE(_C, m) {
   m.def("overloads", [] {
     py::list table;
     for (const Overload& overload : overloads()) {
-      table.append(py::make_tuple(overload.unqualified_name(), overload.schema.overload_name(),
-                                  overload.form, overload.row->promotion,
-                                  overload.row->is_contiguous_on(at::kCPU),
-                                  overload.row->is_contiguous_on(at::kCUDA)));
+      table.append(py::make_tuple(
+          overload.unqualified_name(), overload.schema.overload_name(), overload.form,
+          overload.row->promotion, overload.row->is_contiguous_on(at::kCPU),
+          overload.row->is_contiguous_on(at::kCUDA), python::takes_numbers(overload)));
     }
     return table;
   });

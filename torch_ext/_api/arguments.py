@@ -8,6 +8,10 @@ from torch import Tensor
 
 Number = bool | int | float
 NUMBERS = (bool, int, float, torch.SymBool, torch.SymInt, torch.SymFloat)
+NARROWER_THAN_DOUBLE = {
+    dtype: (torch.finfo(dtype).eps, torch.finfo(dtype).tiny, torch.finfo(dtype).max)
+    for dtype in (torch.float32, torch.float16, torch.bfloat16)
+}
 
 
 def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
@@ -28,17 +32,17 @@ def in_double(value: Any, device: torch.types.Device = None) -> Tensor:
 
 
 def would_round(value: Any, dtype: torch.dtype) -> bool:
-    """Whether a number might lose digits in a floating dtype. A tensor is taken as it is."""
-    if not isinstance(value, NUMBERS) or dtype == torch.float64 or not dtype.is_floating_point:
+    """Whether a number might lose digits in a narrow floating dtype."""
+    if dtype not in NARROWER_THAN_DOUBLE:
         return False
     if not isinstance(value, (int, float)) or (
         torch.compiler.is_compiling()
         and not torch.fx.experimental.symbolic_shapes.has_static_value(value)
     ):
         return True
-    info = torch.finfo(dtype)
-    has_its_digits = (math.frexp(value)[0] * 2 / info.eps) % 1 == 0
-    return not (value == 0 or (info.tiny <= abs(value) <= info.max and has_its_digits))
+    eps, tiny, largest = NARROWER_THAN_DOUBLE[dtype]
+    has_its_digits = (math.frexp(value)[0] * 2 / eps) % 1 == 0
+    return not (value == 0 or (tiny <= abs(value) <= largest and has_its_digits))
 
 
 def rounded(result: Tensor, out: Tensor | None) -> Tensor:
@@ -145,7 +149,7 @@ def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
     if len(tensors) < len(args):
         dtype = floating_dtype(tensors)
         device = next((t.device for t in tensors if t.dim()), None)
-        if any(would_round(a, dtype) for a in args):
+        if any([would_round(a, dtype) for a in args if isinstance(a, NUMBERS)]):
             args = tuple(in_double(a, device) for a in args)
             return operator(*args).to(dtype) if out is None else operator(*args, out=out)
         args = tuple(
@@ -156,6 +160,6 @@ def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
 
 
 def of_tensors_in_place(operator: Any, in_place: Any, input: Tensor, other: Any) -> Tensor:
-    if would_round(other, input.dtype):
+    if isinstance(other, NUMBERS) and would_round(other, input.dtype):
         return input.copy_(of_tensors(operator, None, input, other))
     return in_place(input, as_tensor(other, input))

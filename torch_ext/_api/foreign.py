@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.fx import Proxy
 
 # No conversion applies to these, which spares everyday calls a closer look.
-NATIVE = (Tensor, int, str, type(None), torch.dtype, torch.device)
+NATIVE = (Tensor, float, int, bool, type(None), str, torch.dtype)
 
 
 def from_numpy(function: str, value: Any) -> Any:
@@ -30,12 +30,13 @@ def with_foreign_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         for value in (*args, *kwargs.values()):
+            if type(value) in NATIVE:
+                continue
             if isinstance(value, Proxy):  # it may stand for a size, so the whole call is one node
                 public = getattr(sys.modules["torch_ext"], name)
                 return value.tracer.create_proxy("call_function", public, args, kwargs)
-            if not isinstance(value, NATIVE) and type(value) is not float:
-                args = tuple([from_numpy(name, a) for a in args])
-                kwargs = {key: from_numpy(name, a) for key, a in kwargs.items()}
+            args = tuple([from_numpy(name, a) for a in args])
+            kwargs = {key: from_numpy(name, a) for key, a in kwargs.items()}
         return function(*args, **kwargs)
 
     return call
