@@ -1,5 +1,5 @@
 // The words that a second derivative, or curvature, is written in. Its argument, of type X, is a
-// lane of doubles. For the higher orders it is a dual number, or else a Taylor series (taylor.h).
+// lane. For the higher orders it is a dual number, or else a Taylor series (taylor.h).
 #pragma once
 
 #include "math/partial.h"

@@ -103,3 +103,6 @@ using Kernels =
                 FusedOrderKernels<Erf, Erfc, Erfcx, Erfinv, LogNdtr, NdtriFromResult>>;
 
 }  // namespace ext::ops::error_function
+
+template <>
+inline constexpr bool ext::ops::kCurvatureNeedsDouble<ext::ops::error_function::Erfinv> = false;

@@ -19,11 +19,18 @@ EXT_INLINE V gradient_product(V a, V b) {
   return select(b == V(0), V(0), chain(a, b));
 }
 
-// Two gradients times function.curvature(x). In double, the curvature has room for a few roundings.
+// In double, a curvature has room for a few roundings and for subnormal factors. One that needs
+// neither may say so, where its speed matters.
+template <typename Function>
+constexpr bool kCurvatureNeedsDouble = true;
+
+// Two gradients times function.curvature(x).
 template <typename Function>
 struct SecondOrder {
   template <Floating T>
-  struct DoubleBackward : Pointwise<T, std::min(Function::cost, Cost::Heavy), double> {
+  struct DoubleBackward
+      : Pointwise<T, std::min(Function::cost, Cost::Heavy),
+                  std::conditional_t<kCurvatureNeedsDouble<Function>, double, Wide<T>>> {
     Function function;
 
     explicit DoubleBackward(Function function = {}) : function(function) {}

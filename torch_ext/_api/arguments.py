@@ -21,14 +21,17 @@ def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
     dtype = torch.result_type(other, value)
     # An integer stays wide, so that the operator sees one that `dtype` cannot hold.
     if not dtype.is_floating_point:
-        return torch.scalar_tensor(value, dtype=torch.int64, device=other.device)
+        return in_dtype(value, torch.int64, other.device)
     return in_double(value, other.device).to(dtype)
 
 
+def in_dtype(value: Any, dtype: torch.dtype, device: torch.types.Device = None) -> Tensor:
+    """A number as a 0-d tensor."""
+    return torch.scalar_tensor(value, dtype=dtype, device=device)
+
+
 def in_double(value: Any, device: torch.types.Device = None) -> Tensor:
-    if isinstance(value, NUMBERS):
-        return torch.scalar_tensor(value, dtype=torch.float64, device=device)
-    return value.double()
+    return in_dtype(value, torch.float64, device) if isinstance(value, NUMBERS) else value.double()
 
 
 def would_round(value: Any, dtype: torch.dtype) -> bool:
@@ -105,7 +108,7 @@ def exact_end(end: Any) -> Tensor:
     if isinstance(end, complex):
         return torch.tensor(end, dtype=torch.complex128, device="cpu")
     dtype = torch.int64 if isinstance(end, (int, torch.SymInt)) else torch.float64
-    return torch.scalar_tensor(end, dtype=dtype, device="cpu")
+    return in_dtype(end, dtype, "cpu")
 
 
 def call_spacing(
@@ -152,10 +155,7 @@ def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
         if any([would_round(a, dtype) for a in args if isinstance(a, NUMBERS)]):
             args = tuple(in_double(a, device) for a in args)
             return operator(*args).to(dtype) if out is None else operator(*args, out=out)
-        args = tuple(
-            torch.scalar_tensor(a, dtype=dtype, device=device) if isinstance(a, NUMBERS) else a
-            for a in args
-        )
+        args = tuple(in_dtype(a, dtype, device) if isinstance(a, NUMBERS) else a for a in args)
     return operator(*args) if out is None else operator(*args, out=out)
 
 

@@ -31,7 +31,7 @@ def arange(
         raise TypeError("arange() is missing its argument 'end'")
     given = (0 if start is None else start, end, step)
     # To the tracer a size is a tensor, which the operator then follows.
-    is_traced = torch.jit.is_tracing()
+    is_traced = torch.jit.is_tracing()  # type: ignore[attr-defined]
     args = tuple([a.item() if isinstance(a, Tensor) and not is_traced else a for a in given])
     return call_factory(ext.arange, args, out, dtype, layout, device, requires_grad, pin_memory)
 
