@@ -27,8 +27,9 @@ struct Spread {
 
 namespace cornish_fisher {
 
-// [n][j][k] is the coefficient of skew^(n - 2 j) flatness^j z^k.
-using Term = std::array<std::array<double, kCornishFisherOrder + 2>, kCornishFisherOrder / 2 + 1>;
+// [n][j][k] is the coefficient of skew^(n - 2 j) flatness^j z^k. Plain arrays keep the evaluation
+// within clang's limit on the steps of a constant expression.
+using Term = double[kCornishFisherOrder / 2 + 1][kCornishFisherOrder + 2];
 using Series = std::array<Term, kCornishFisherOrder + 1>;
 
 // Of f g at [n][j][k].
@@ -36,8 +37,9 @@ constexpr double product(const Series& f, const Series& g, int n, int j, int k) 
   double sum = 0;
   for (int m = 0; m <= n; ++m) {
     for (int i = 0; i <= j && 2 * i <= m; ++i) {
+      const double *left = f[m][i], *right = g[n - m][j - i];
       for (int l = 0; l <= k && l <= m + 1; ++l) {
-        sum += f[m][i][l] * g[n - m][j - i][k - l];
+        sum += left[l] * right[k - l];
       }
     }
   }
