@@ -1,7 +1,8 @@
 """The check of an operator's error bound.
 
-A tolerance is the documented bound, or twice the measured error if that is less. After a change to
-a kernel, `MEASURE=1 pytest -n0 tests/test_accuracy.py` measures again, on more inputs.
+A tolerance is the documented bound, or twice the measured error if that is less. The record holds
+the worst error of `MEASURE=n pytest -n0 tests/test_accuracy.py`, which takes n times the usual
+inputs, for n = 1 and 4. To measure a changed kernel again, delete its lines first.
 """
 
 import math
@@ -11,18 +12,18 @@ from pathlib import Path
 from torch_ext._testing.accuracy import exact_errors
 from torch_ext._testing.spec import NARROW, dtype_name
 
-MEASURING = os.environ.get("MEASURE") == "1"
+MEASURING = int(os.environ.get("MEASURE", "0"))
 RECORD = Path(__file__).with_name("measured_errors.txt")
 MEASURED = {k: float(ulp) for k, ulp in (s.rsplit(" ", 1) for s in RECORD.read_text().splitlines())}
 
 
 def sample_size(usual):
-    return usual * 4 if MEASURING else usual
+    return usual * (MEASURING or 1)
 
 
 def tolerance(key, error):
     if MEASURING:
-        MEASURED[key] = math.ceil(error * 100) / 100
+        MEASURED[key] = max(MEASURED.get(key, 0), math.ceil(error * 100) / 100)
         RECORD.write_text("".join(f"{k} {ulp}\n" for k, ulp in sorted(MEASURED.items())))
     return 2 * MEASURED[key]
 

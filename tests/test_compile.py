@@ -324,4 +324,4 @@ print(torch.compile(torch_ext.elu, fullgraph=True)(torch.tensor([-2.0**-30])).it
 """
     process = run_python("-c", code)
     assert process.stdout.split() == [str("None" not in prelude), "-1.0"]
-    assert process.stderr.count("do not fuse") == ("None" in prelude)
+    assert process.stderr.count("torch_ext cannot hook") == ("None" in prelude)
