@@ -39,6 +39,11 @@ def has_atens_derivative(spec, position):
         return False
 
 
+def without_gradient(x):
+    """By way of integers, since from torch 2.14 make_fx does not keep a detach."""
+    return (x * 4).int().to(x.dtype) / 4
+
+
 def operands(spec, rng):
     """A function from the pool to the operator's tensors, well within their usual ranges.
 
@@ -51,7 +56,7 @@ def operands(spec, rng):
         tensors = []
         for usual, (where, differentiable) in zip(ranges, picks, strict=True):
             x = pick(pool, where) + len(tensors)  # at a tie, ATen's clamp loses a gradient
-            share = 0.5 + 0.4 * (x if differentiable else x.detach()).sin()
+            share = 0.5 + 0.4 * (x if differentiable else without_gradient(x)).sin()
             tensors.append(usual.low + (usual.high - usual.low) * share)
         return tensors
 
