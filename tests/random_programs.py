@@ -41,7 +41,7 @@ def has_atens_derivative(spec, position):
 
 def without_gradient(x):
     """By way of integers, since from torch 2.14 make_fx does not keep a detach."""
-    return (x * 4).int().to(x.dtype) / 4
+    return (x * 2.0**52).long().to(x.dtype) / 2.0**52  # loses nothing of a float32 near 1
 
 
 def operands(spec, rng):
