@@ -87,8 +87,12 @@ def torch_release() -> str:
 
 
 def families() -> list[str]:
-    """A family is a header in csrc/ops that lists its kernels."""
-    return sorted(h.stem for h in (CSRC / "ops").glob("*.h") if "using Kernels =" in h.read_text())
+    return sorted(source.parent.name for source in CSRC.glob("ops/*/ops.cpp"))
+
+
+def for_each(macro: str, names: list[str]) -> str:
+    """Defines a macro that applies its argument to each of the names."""
+    return f"-D{macro}(apply)=" + " ".join(f"apply({name})" for name in names)
 
 
 def units(cuda: Toolkit | None) -> list[Unit]:
@@ -102,10 +106,11 @@ def units(cuda: Toolkit | None) -> list[Unit]:
     host = [*common, *CXX_FLAGS, *shlex.split(os.environ.get("CXXFLAGS", ""))]
 
     def select(family: str) -> list[str]:
-        return [f"-DEXT_FAMILY={family}", f'-DEXT_FAMILY_HEADER="ops/{family}.h"']
+        return [f"-DEXT_FAMILY={family}", f'-DEXT_FAMILY_HEADER="ops/{family}/kernels.h"']
 
     kernels = CSRC / "cpu" / "kernels.cpp"
     flags = [*host, "-O2", "-isystem", sysconfig.get_path("include")]
+    flags.append(for_each("EXT_FOR_EACH_FAMILY", families()))
     # GCC and clang look for the precompiled form beside the header, so that is copied.
     header = Unit(f"{HEADER}.gch", cxx, Path(HEADER), [*flags, "-x", "c++-header"])
     flags += ["-include", HEADER]

@@ -12,8 +12,8 @@ from benchmarks import report
 from benchmarks.cases import FORMS, IN_CACHE, PLAIN_FORMS, PRESETS, Case, grid
 from benchmarks.measure import measure
 from benchmarks.peers import PEERS
-from torch_ext._testing.machine import describe
-from torch_ext._testing.spec import dtype_name
+from specs.spec import dtype_name
+from torch_ext._overview.machine import describe
 
 
 def make_parser() -> argparse.ArgumentParser:

@@ -7,8 +7,8 @@ from itertools import product
 import torch
 
 import torch_ext
-from torch_ext._testing.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
-from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
+from specs.families import SPEC_BY_NAME, SPECS
+from specs.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
 
 FORMS = {
     "fresh": "through torch.ops, to a new output",

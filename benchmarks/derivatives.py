@@ -9,9 +9,9 @@ import torch
 from tabulate import tabulate
 
 import torch_ext
-from torch_ext._testing.spec import Spec
-from torch_ext._testing.specs import SPECS
-from torch_ext._testing.timing import race
+from specs.families import SPECS
+from specs.spec import Spec
+from torch_ext._overview.timing import race
 
 SWITCHES = {"on": torch_ext.enable, "off": torch_ext.disable}
 

@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 import torch_ext
 from benchmarks.workloads import TARGETS
-from torch_ext._testing.timing import race
+from torch_ext._overview.timing import race
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from torch import Tensor
 import torch_ext
 from benchmarks.cases import Case
 from benchmarks.peers import PEERS, with_own_code
-from torch_ext._testing.spec import exact_overload
-from torch_ext._testing.timing import race
+from specs.spec import exact_overload
+from torch_ext._overview.timing import race
 
 
 @dataclass(frozen=True)

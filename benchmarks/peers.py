@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from benchmarks.cases import Case
-from torch_ext._testing.spec import NARROW
+from specs.spec import NARROW
 
 Timed = Callable[[], object] | None
 

@@ -18,9 +18,9 @@ from tqdm import tqdm
 import torch_ext
 from benchmarks.cases import MAIN
 from benchmarks.measure import in_a_chain, or_widened, with_backward
-from torch_ext._testing.spec import FLOATING, Spec, dtype_name, exact_overload
-from torch_ext._testing.specs import SPEC_BY_NAME
-from torch_ext._testing.timing import race
+from specs.families import SPEC_BY_NAME
+from specs.spec import FLOATING, Spec, dtype_name, exact_overload
+from torch_ext._overview.timing import race
 
 Sampler = Callable[[tuple[int, ...]], Tensor]
 

@@ -3,7 +3,7 @@
 
 #include <c10/util/FunctionRef.h>
 
-#include "dispatch_stub.h"
+#include "kernel/stub_of.h"
 #include "operator.h"
 #include "refusal.h"
 

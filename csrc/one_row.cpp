@@ -55,32 +55,31 @@ Tensor allocate_like(const Tensor& model) {
 
 }  // namespace
 
-void run_rows(const DispatchStub& stub, const void* functor, const cpu::Rows& rows, int64_t count,
+void run_rows(const DispatchStub& stub, const void* functor, const Rows& rows, int64_t count,
               at::Device device) {
   if (device.is_cpu()) {
-    cpu::run(stub.cpu, functor, rows, count);
+    cpu::run({stub, functor}, rows, count);
   } else if constexpr (kWithCuda) {
-    cuda::run(stub.cuda, functor, rows, count, device);
+    cuda::run({stub, functor}, rows, count, device);
   }
 }
 
 Tensor run_in_one_row(const Call& call, const DispatchStub& stub, const void* functor) {
-  const int64_t element_size = stub.cpu.element_size;
+  const int64_t element_size = stub.element_size;
   const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
   const auto row_of = [&](const Tensor& tensor) {
     const bool usable = tensor.device() == call.device && tensor.scalar_type() == call.dtype;
     const int64_t stride = usable ? row_stride(tensor, model) : kNoRow;
-    return cpu::Row{
-        usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
-        stride * element_size};
+    return Row{usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
+               stride * element_size};
   };
-  cpu::Rows rows{};
+  Rows rows{};
   std::ranges::transform(call.inputs, rows.begin() + 1, row_of);
   Tensor output = call.destination;
   const bool fits =
       output.defined() ? output.sizes() == model.sizes() && row_of(output).stride > 0
                        : !call.overload.row->is_contiguous_on(call.device) || model.is_contiguous();
-  if (!fits || std::ranges::min(rows, {}, &cpu::Row::stride).stride < 0) {
+  if (!fits || std::ranges::min(rows, {}, &Row::stride).stride < 0) {
     return {};
   }
 

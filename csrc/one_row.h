@@ -10,7 +10,7 @@ namespace ext {
 // Returns the output, or an undefined tensor, having done nothing, if the call needs an iterator.
 Tensor run_in_one_row(const Call& call, const DispatchStub& stub, const void* functor);
 
-void run_rows(const DispatchStub& stub, const void* functor, const cpu::Rows& rows, int64_t count,
+void run_rows(const DispatchStub& stub, const void* functor, const Rows& rows, int64_t count,
               at::Device device);
 
 }  // namespace ext

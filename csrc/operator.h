@@ -81,6 +81,13 @@ struct Operator {
   bool is_factory() const { return promotion >= Promotion::IntegerOrDefault; }
 };
 
+struct DispatchStub;
+
+struct Definitions {
+  std::vector<DispatchStub*> stubs;
+  std::vector<Operator> operators;
+};
+
 // Every family's rows. The first use installs their kernels.
 const std::vector<Operator>& operator_table();
 

@@ -40,10 +40,10 @@ void run_kernel(const DispatchStub& stub, const void* functor, at::TensorIterato
   }
   if (iter.device_type() == at::kCUDA) {
     if constexpr (kWithCuda) {
-      cuda::run(stub.cuda, functor, iter);
+      cuda::run({stub, functor}, iter);
     }
   } else {
-    cpu::run(stub.cpu, functor, iter);
+    cpu::run({stub, functor}, iter);
     iter.cast_outputs();
   }
 }
@@ -104,8 +104,8 @@ at::DimVector repeated_dimensions(const Call& call, const Tensor& output) {
 // computes all but the iterations about as fast as it copies.
 bool outweighs_copying(const DispatchStub& stub, const at::TensorIterator& iter) {
   return iter.device_type() == at::kCUDA
-             ? stub.cuda.cost == Cost::Iterative && iter.numel() >= 1 << 18
-             : stub.cpu.cost != Cost::Copy && iter.numel() >= stub.cpu.grain;
+             ? stub.cost == Cost::Iterative && iter.numel() >= 1 << 18
+             : stub.cost != Cost::Copy && iter.numel() >= stub.cpu.grain;
 }
 
 // Computes the first slice along each of these dimensions, and copies it to the others.
@@ -207,7 +207,7 @@ Tensor run_generator(const Call& call, at::IntArrayRef shape, const DispatchStub
   }
 
   const auto fill = [&](const Tensor& dense) {
-    const cpu::Row row{static_cast<char*>(dense.mutable_data_ptr()), stub.cpu.element_size};
+    const Row row{static_cast<char*>(dense.mutable_data_ptr()), stub.element_size};
     run_rows(stub, functor, {row}, dense.numel(), dense.device());
   };
   if (output.is_contiguous()) {

@@ -9,8 +9,8 @@ import math
 import os
 from pathlib import Path
 
-from torch_ext._testing.accuracy import exact_errors
-from torch_ext._testing.spec import NARROW, dtype_name
+from specs.accuracy import exact_errors
+from specs.spec import NARROW, dtype_name
 
 MEASURING = int(os.environ.get("MEASURE", "0"))
 RECORD = Path(__file__).with_name("measured_errors.txt")

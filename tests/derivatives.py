@@ -6,8 +6,8 @@ from functools import partial
 import mpmath as mp
 import torch
 
+from specs.spec import Uniform
 from tests.bounds import assert_within_bound
-from torch_ext._testing.spec import Uniform
 
 RELATIVE_BOUNDS = {"ulp": 1e-5 / torch.finfo(torch.float32).eps, "double_relative": 1e-10}
 

@@ -11,8 +11,8 @@ import torch
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.checkpoint import checkpoint
 
+from specs.spec import Uniform
 from tests.support import POINTWISE, Recorder
-from torch_ext._testing.spec import Uniform
 
 SIDE = 5
 TWINS = [spec for spec in POINTWISE if spec.aten is not None and not spec.is_derivative]

@@ -9,8 +9,8 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
-from torch_ext._testing.spec import Ends, Uniform, exact_overload
-from torch_ext._testing.specs import SPECS
+from specs.families import SPECS
+from specs.spec import Ends, Uniform, exact_overload
 
 ROOT = Path(__file__).parents[1]
 POINTWISE = [spec for spec in SPECS if not spec.is_factory]

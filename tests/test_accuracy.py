@@ -7,14 +7,14 @@ from functools import partial
 import pytest
 import torch
 
+from specs.accuracy import quick_reference, screened_errors, ulp_error
+from specs.families import SPEC_BY_NAME
+from specs.families.bessel import i0_derivative
+from specs.inputs import hard_inputs
+from specs.spec import FLOATING, NARROW
 from tests.bounds import assert_within_bound, sample_size
 from tests.derivatives import RELATIVE_BOUNDS, assert_derivative
 from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
-from torch_ext._testing.accuracy import quick_reference, screened_errors, ulp_error
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.spec import FLOATING, NARROW
-from torch_ext._testing.specs import SPEC_BY_NAME
-from torch_ext._testing.specs.bessel import i0_derivative
 
 
 @each_dtype([spec for spec in POINTWISE if spec.exact], among=FLOATING)

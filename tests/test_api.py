@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import torch_ext
+from specs.families import SPECS
 from tests.support import inf, run_python
 from torch_ext._integration.fast_calls import FALLBACKS
 from torch_ext._table import OVERLOADS
-from torch_ext._testing.specs import SPECS
 
 HOMES = (torch.special, torch.nn.functional, torch)
 INTERNAL = ("_backward", "batched_linspace", "batched_logspace", "power_of_base", "_product")

@@ -7,8 +7,8 @@ import torch
 from torch.autograd import forward_ad, grad, gradcheck, gradgradcheck
 from torch.utils.checkpoint import checkpoint
 
+from specs.families import SPECS
 from tests.support import POINTWISE, WITH_TENSORS, assert_same_bits, calls, ext, functions, nan
-from torch_ext._testing.specs import SPECS
 
 INPLACE = [spec for spec in POINTWISE if spec.inplace is not None]
 every_spec = pytest.mark.parametrize("spec", WITH_TENSORS)

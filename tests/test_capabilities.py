@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import torch_ext
+from specs.inputs import neighbours, random_bits
+from specs.spec import FLOATING, NARROW, Uniform
 from tests.support import POINTWISE, bits, every_value, run_python
 from torch_ext._library import _C
-from torch_ext._testing.inputs import neighbours, random_bits
-from torch_ext._testing.spec import FLOATING, NARROW, Uniform
 
 SUPPORTED = _C.supported_cpu_capabilities()
 OTHERS = [capability for capability in SUPPORTED if capability != torch_ext.cpu_capability()]

@@ -3,8 +3,8 @@ import itertools
 import pytest
 import torch
 
+from specs.spec import FLOATING, INTEGER, NARROW
 from tests.support import assert_same_bits, every_value, ext, inf, nan
-from torch_ext._testing.spec import FLOATING, INTEGER, NARROW
 
 SPECIAL = [-inf, -2.0, -0.0, 0.0, 1.0, 3.0, inf, nan]
 

@@ -11,6 +11,9 @@ from torch._inductor.utils import run_and_get_code
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.utils._pytree import tree_map_only
 
+from specs.families import SPEC_BY_NAME, SPECS
+from specs.inputs import hard_inputs
+from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.layouts import random_shape, scatter
 from tests.support import (
@@ -23,9 +26,6 @@ from tests.support import (
     layout,
     run_python,
 )
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 every_spec = pytest.mark.parametrize("spec", SPECS)
 # One builder makes all second derivatives, which a compiler only calls. A few stand for the rest.

@@ -3,10 +3,10 @@
 import pytest
 import torch
 
+from specs import wide
+from specs.families import SPEC_BY_NAME
+from specs.partials import orders_of
 from tests.support import ext
-from torch_ext._testing import wide
-from torch_ext._testing.partials import orders_of
-from torch_ext._testing.specs import SPEC_BY_NAME
 
 COUNT = 30_000
 

@@ -5,8 +5,8 @@ import itertools
 import pytest
 import torch
 
+from specs.spec import FLOATING, INTEGER, NARROW
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, bits, each_dtype, every_value, ext
-from torch_ext._testing.spec import FLOATING, INTEGER, NARROW
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 # A tensor of degrees is read by the host, which a graph cannot capture.

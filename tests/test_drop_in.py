@@ -10,10 +10,10 @@ from torch.autograd import forward_ad
 from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
+from specs.families import SPECS
+from specs.spec import FLOATING
 from tests.layouts import random_shape, scatter
 from tests.support import assert_same_bits, calls, ext, inf, layout
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs import SPECS
 
 TWINS = [spec for spec in SPECS if spec.aten is not None]
 overflows_in_aten = torch.tensor([90.0])

@@ -8,10 +8,10 @@ import torch.nn.functional as F
 from torch.utils.checkpoint import checkpoint
 
 import torch_ext
+from specs.families import SPECS
+from specs.inputs import hard_inputs
 from tests.random_programs import TWINS
 from tests.support import run_python
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.specs import SPECS
 
 BATCHES = [TWINS[i : i + 18] for i in range(0, len(TWINS), 18)]
 

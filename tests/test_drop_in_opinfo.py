@@ -6,10 +6,10 @@ from torch.autograd import gradcheck, gradgradcheck
 from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
+from specs.spec import COMPLEX, FLOATING, INTEGER
 from tests.support import of_tensors
 from tests.test_opinfo import call, expected_value, has_other_values_on_purpose, our_name
 from torch_ext._library import _C
-from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER
 
 REROUTED = set(_C.reroutable_operators())
 # Other spellings, and composites of rerouted operators.

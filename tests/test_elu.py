@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 import torch
 
+from specs.families import SPEC_BY_NAME
+from specs.inputs import hard_inputs
+from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import assert_same_bits, ext, nan
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs import SPEC_BY_NAME
 
 PARAMETERS = [
     (0.1, 1, 1),

@@ -6,8 +6,8 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from specs.spec import exact_overload
 from tests.support import ext
-from torch_ext._testing.spec import exact_overload
 
 x = torch.tensor([0.0, 2.0])
 one = torch.tensor(1.0)

@@ -9,8 +9,8 @@ from torch import func
 from torch.autograd import functional
 from torch.fx.experimental.proxy_tensor import make_fx
 
+from specs.families import SPECS
 from tests.support import WITH_TENSORS, assert_same_bits, calls, ext, functions
-from torch_ext._testing.specs import SPECS
 
 every_spec = pytest.mark.parametrize("spec", WITH_TENSORS)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 import torch
 
+from specs.families import SPEC_BY_NAME
+from specs.families.gamma import polygamma_spec
+from specs.inputs import hard_inputs
+from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.derivatives import assert_derivative
 from tests.support import ext, inf, nan
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs import SPEC_BY_NAME
-from torch_ext._testing.specs.gamma import polygamma_spec
 
 WIDE = pytest.mark.parametrize("dtype", FLOATING[:2])
 ORDERS = [1e-30, 1e-8, 1e-3, 0.24, 0.26, 0.5, 1, 2, 3.5, 9.9, 10, 20, 49.9, 50, 300, 1e4, 1e6]

@@ -11,8 +11,8 @@ from torch.masked import masked_tensor
 from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
+from specs.families import SPEC_BY_NAME
 from tests.support import POINTWISE, Recorder, ext, inf, nan
-from torch_ext._testing.specs import SPEC_BY_NAME
 
 FUNCTIONS = [spec for spec in POINTWISE if not spec.is_derivative]
 OF_ONE_ARGUMENT = [s for s in FUNCTIONS if hasattr(ext, f"{s.operator}_double_backward")]

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 import torch_ext
+from specs.families import SPECS
+from specs.inputs import random_bits
 from tests.layouts import random_shape, scatter
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout
-from torch_ext._testing.inputs import random_bits
-from torch_ext._testing.specs import SPECS
 
 TRIALS = 12
 

@@ -5,9 +5,9 @@ import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.testing._internal.two_tensor import TwoTensor
 
+from specs.families import SPECS
+from specs.spec import NARROW
 from tests.support import POINTWISE, WITH_TENSORS, assert_same_bits, calls, functions
-from torch_ext._testing.spec import NARROW
-from torch_ext._testing.specs import SPECS
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 import torch_ext
+from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import POINTWISE, assert_same_bits, ext
-from torch_ext._testing.spec import FLOATING
 
 WITHOUT_TWIN = [s for s in POINTWISE if s.wide and hasattr(torch_ext, s.operator)]
 

@@ -6,9 +6,9 @@ import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
+from specs.families import SPEC_BY_NAME, SPECS
+from specs.spec import COMPLEX, FLOATING, INTEGER
 from tests.support import bits, layout
-from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER
-from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 FACTORIES = ("arange", "linspace", "logspace")
 

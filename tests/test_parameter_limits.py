@@ -9,9 +9,9 @@ import pytest
 import scipy.special
 import torch
 
+from specs.families import SPEC_BY_NAME
+from specs.partials import by_autograd, central_difference, orders_of
 from tests.support import ext, inf, nan
-from torch_ext._testing.partials import by_autograd, central_difference, orders_of
-from torch_ext._testing.specs import SPEC_BY_NAME
 
 
 def partial(name, point, orders, device):

@@ -9,12 +9,12 @@ import pytest
 import torch
 
 import torch_ext
+from specs import wide
+from specs.families import SPEC_BY_NAME, SPECS
+from specs.partials import by_autograd, differenceable, orders_of, partial_errors
+from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import assert_same_bits, ext, inf, nan
-from torch_ext._testing import wide
-from torch_ext._testing.partials import by_autograd, differenceable, orders_of, partial_errors
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
 
 every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.wide])
 BESSEL = ["iv", "ive", "log_iv", "kv", "kve", "log_kv", "iv_ratio"]

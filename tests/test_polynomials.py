@@ -9,11 +9,11 @@ import pytest
 import torch
 from mpmath import mpf
 
+from specs.accuracy import ulp_error
+from specs.families import SPEC_BY_NAME
+from specs.families.polynomials import FAMILIES, bounded, group
 from tests.bounds import assert_within_bound
 from tests.support import ext, inf, nan
-from torch_ext._testing.accuracy import ulp_error
-from torch_ext._testing.specs import SPEC_BY_NAME
-from torch_ext._testing.specs.polynomials import FAMILIES, bounded, group
 
 every_family = pytest.mark.parametrize("name", FAMILIES)
 

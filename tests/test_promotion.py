@@ -6,8 +6,8 @@ import re
 import pytest
 import torch
 
+from specs.spec import FLOATING, exact_overload
 from tests.support import POINTWISE, ext
-from torch_ext._testing.spec import FLOATING, exact_overload
 
 DTYPES = [*FLOATING, torch.int64, torch.int8, torch.uint8, torch.bool, torch.complex64]
 # These two of ATen's are oneDNN's and a composite, and have rules of their own.

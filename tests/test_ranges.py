@@ -10,9 +10,9 @@ import pytest
 import torch
 
 import torch_ext
+from specs.accuracy import ulp_error
+from specs.spec import COMPLEX, FLOATING, INTEGER, NARROW
 from tests.support import assert_same_bits, ext, inf, nan
-from torch_ext._testing.accuracy import ulp_error
-from torch_ext._testing.spec import COMPLEX, FLOATING, INTEGER, NARROW
 
 TRIALS = 60
 

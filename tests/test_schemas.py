@@ -9,9 +9,9 @@ import pytest
 import torch
 from expecttest import ACCEPT
 
+from specs.families import SPECS
 from tests.support import calls
 from torch_ext._table import OVERLOADS
-from torch_ext._testing.specs import SPECS
 
 SNAPSHOT = Path(__file__).with_name("schemas.txt")
 TWINS = [spec for spec in SPECS if not spec.variant and spec.aten is not None]

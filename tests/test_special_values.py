@@ -1,9 +1,9 @@
 import pytest
 import torch
 
+from specs.families.bessel import airy_envelope
+from specs.spec import FLOATING
 from tests.support import assert_same_bits, ext
-from torch_ext._testing.spec import FLOATING
-from torch_ext._testing.specs.bessel import airy_envelope
 
 
 @pytest.mark.parametrize("dtype", FLOATING[:2])

@@ -8,11 +8,11 @@ import sys
 import pytest
 import torch
 
+from specs.families import SPECS
+from specs.inputs import random_bits
+from specs.spec import FLOATING, INTEGER, Uniform
 from tests.layouts import random_shape, scatter
 from tests.support import POINTWISE, assert_same_bits, inf, layout, nan, run_python
-from torch_ext._testing.inputs import random_bits
-from torch_ext._testing.spec import FLOATING, INTEGER, Uniform
-from torch_ext._testing.specs import SPECS
 
 PROGRAMS = int(os.environ.get("STRESS_PROGRAMS", "40"))
 TWINS = [s for s in POINTWISE if s.aten is not None and s.exact and not s.is_derivative]

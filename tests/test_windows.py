@@ -4,9 +4,9 @@ import mpmath as mp
 import pytest
 import torch
 
+from specs.accuracy import ulp_error
+from specs.spec import FLOATING
 from tests.support import ext
-from torch_ext._testing.accuracy import ulp_error
-from torch_ext._testing.spec import FLOATING
 
 
 def assert_accurate(result, exact):

@@ -10,11 +10,11 @@ from tabulate import tabulate
 from torch import Tensor
 from tqdm import tqdm
 
-from torch_ext._testing.accuracy import exact_errors
-from torch_ext._testing.inputs import hard_inputs
-from torch_ext._testing.partials import differenceable, partial_errors
-from torch_ext._testing.spec import Spec
-from torch_ext._testing.specs import SPEC_BY_NAME, SPECS
+from specs.accuracy import exact_errors
+from specs.families import SPEC_BY_NAME, SPECS
+from specs.inputs import hard_inputs
+from specs.partials import differenceable, partial_errors
+from specs.spec import Spec
 
 DTYPES = (torch.float32, torch.float64)
 PLOTTED = {"gelu": (-8, 4), "ndtr": (-8, 4), "digamma": (0.5, 3), "i0": (0, 92)}

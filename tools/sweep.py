@@ -10,9 +10,9 @@ from tabulate import tabulate
 from torch import Tensor
 from tqdm import tqdm
 
-from torch_ext._testing.accuracy import exact_errors, quick_reference, screened_errors
-from torch_ext._testing.spec import Spec
-from torch_ext._testing.specs import SPEC_BY_NAME
+from specs.accuracy import exact_errors, quick_reference, screened_errors
+from specs.families import SPEC_BY_NAME
+from specs.spec import Spec
 
 CHUNK = 1 << 16  # keeps the float64 temporaries in cache
 # An error this small, by the fast estimate, cannot be the worst.

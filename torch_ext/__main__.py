@@ -36,7 +36,7 @@ def main() -> None:
     ours, program = split(sys.argv[1:])
     options = parser.parse_args(ours)
     if options.command is None:
-        from torch_ext._testing.overview import print_overview
+        from torch_ext._overview.report import print_overview
 
         return print_overview()
     if not program:

@@ -2,12 +2,16 @@
 // them in EXT_FAMILY and CPU_CAPABILITY. It must stay free of static initialisers.
 #include <utility>
 
-#include "dispatch_stub.h"
+#include "cpu/install.h"
 #include "simd/lanes.h"
 
 #include EXT_FAMILY_HEADER
 
-namespace ext::CPU_CAPABILITY {
+namespace ext::ops::EXT_FAMILY {
+struct Family;
+}
+
+namespace ext::cpu::EXT_TARGET {
 namespace {
 
 template <typename Functor>
@@ -15,7 +19,8 @@ struct Backend {
   using T = typename Functor::stored_t;
   using Compute = typename Functor::compute_t;
 
-  static constexpr int kInputs = count_inputs<Functor>();
+  static constexpr int kInputs = Signature<Functor>::inputs;
+  static constexpr int kOutputs = Signature<Functor>::outputs;
   static constexpr bool kPlainIndex = Generates<Functor> && std::integral<Compute>;
   using V = std::conditional_t<kPlainIndex, Compute, Lanes<Compute>>;
 
@@ -35,8 +40,10 @@ struct Backend {
       for (int64_t i = 0; i < count; i += width<V>, index = index + V(width<V>)) {
         store(out + i, functor(index));
       }
-    } else {
+    } else if constexpr (kOutputs == 1) {
       map(functor, out, data + 1, count, std::make_index_sequence<kInputs>());
+    } else {
+      map_to_several(functor, data, count, std::make_index_sequence<kInputs>());
     }
   }
 
@@ -49,15 +56,33 @@ struct Backend {
     }
   }
 
+  template <size_t... Input>
+  static void map_to_several(const Functor& functor, char* const* data, int64_t count,
+                             std::index_sequence<Input...>) {
+    T* outputs[kOutputs];
+    for (int k = 0; k < kOutputs; ++k) {
+      outputs[k] = wanted_outputs(functor) >> k & 1 ? reinterpret_cast<T*>(*data++) : nullptr;
+    }
+    const T* const inputs[] = {reinterpret_cast<const T*>(data[Input])...};
+    for (int64_t i = 0; i < count; i += width<V>) {
+      const auto results = functor(load<V>(inputs[Input] + i)...);
+#pragma GCC unroll kMaxOperands
+      for (int k = 0; k < kOutputs; ++k) {
+        if (outputs[k]) {
+          store(outputs[k] + i, results[k]);
+        }
+      }
+    }
+  }
+
   // A register at a time along contiguous or constant rows, and otherwise an element at a time.
   template <size_t... Input>
-  [[gnu::flatten]] static void unpacked(const void* state, const cpu::Plane* planes,
-                                        cpu::Shape shape) {
+  [[gnu::flatten]] static void unpacked(const void* state, const Plane* planes, PlaneShape shape) {
     constexpr int64_t kSize = sizeof(T);
     constexpr int64_t kWidth = register_width<V>;
     constexpr int64_t kRowsAhead = 64;
     const Functor functor = *static_cast<const Functor*>(state);
-    const cpu::Plane out = planes[0], inputs[] = {planes[1 + Input]...};
+    const Plane out = planes[0], inputs[] = {planes[1 + Input]...};
 
     // Registers up to `whole`. A step that is a type is known to the compiler.
     const auto each_row = [&](int64_t whole, auto masked_tail, auto out_step, auto... step) {
@@ -113,10 +138,7 @@ struct Backend {
     constexpr int64_t kBytes = Functor::cost == Cost::Copy ? sizeof(T) : sizeof(Wide<T>);
     stub.cpu = {.block = block,
                 .width = width<V>,
-                .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes,
-                .element_size = sizeof(T),
-                .inputs = kInputs,
-                .cost = Functor::cost};
+                .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes};
     // Narrower elements do repay packing, since a vector holds so many.
     if constexpr (Compares<Functor> && sizeof(T) >= 4) {
       stub.cpu.unpacked = []<size_t... Input>(std::index_sequence<Input...>) {
@@ -128,11 +150,11 @@ struct Backend {
 
 }  // namespace
 
-template <typename Kernels>
-void install() {
-  install_each<Backend>(Kernels());
+template <>
+void install<ops::EXT_FAMILY::Family>(Stubs stubs) {
+  DispatchStub* const* next = stubs.data();
+  for_each_kernel(ops::EXT_FAMILY::Kernels(),
+                  [&]<typename Functor>() { Backend<Functor>::install(**next++); });
 }
 
-template void install<ops::EXT_FAMILY::Kernels>();
-
-}  // namespace ext::CPU_CAPABILITY
+}  // namespace ext::cpu::EXT_TARGET

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 
+#include "cpu/copy.h"
 #include "cpu/threads.h"
 
 namespace ext::cpu {
@@ -21,25 +22,29 @@ constexpr int64_t kMaxTileBytes = 4 * kTileBytes;
 // A multiple of every kernel's width, so that a thread's share has no tail of its own.
 constexpr int64_t kShareMultiple = 256;
 
-// Feeds one thread's share to the kernel. The kernel takes only whole contiguous vectors, so tails,
+// Runs the kernel on one thread's share. The kernel takes only whole contiguous vectors, so tails,
 // strided data and short rows are packed into tiles for it. Every element thus meets the same
 // instructions, and gets the same bits, wherever it lies. A kernel that rounds nothing may do
 // without: see CpuKernel::unpacked.
-class Feeder {
+class Tiler {
  public:
   using Planes = std::array<Plane, kMaxOperands>;
 
-  Feeder(const CpuKernel& kernel, const void* functor)
-      : kernel_(kernel), functor_(functor), operands_(1 + kernel.inputs) {}
+  explicit Tiler(const BoundKernel& kernel)
+      : kernel_(kernel.stub.cpu),
+        functor_(kernel.functor),
+        element_size_(kernel.stub.element_size),
+        outputs_(kernel.outputs()),
+        operands_(kernel.operands()) {}
 
   // `first` is the index of the first element. It is kept up only along a single row.
-  void feed(const Planes& planes, Shape shape, int64_t first) {
-    const int64_t size = kernel_.element_size;
+  void run(const Planes& planes, PlaneShape shape, int64_t first) {
+    const int64_t size = element_size_;
     const auto contiguous = [&](const Plane& p) { return p.column_stride == size; };
     const bool all_contiguous = std::all_of(planes.begin(), planes.begin() + operands_, contiguous);
     int64_t direct = all_contiguous ? shape.columns & -kernel_.width : 0;
     if (direct == shape.columns) {
-      return feed_rows(planes, 0, shape, first);
+      return run_rows(planes, 0, shape, first);
     }
     if (kernel_.unpacked && (shape.rows > 1 || !all_contiguous)) {
       return kernel_.unpacked(functor_, planes.data(), shape);
@@ -58,24 +63,23 @@ class Feeder {
     }
     for (int64_t row = 0; row < shape.rows; row += rows) {
       const int64_t height = std::min(rows, shape.rows - row);
-      feed_rows(planes, row, {direct, height}, first);
+      run_rows(planes, row, {direct, height}, first);
       for (int64_t column = direct; column < shape.columns; column += columns) {
-        const Shape tile{std::min(columns, shape.columns - column), height};
-        feed_tile(planes, column, row, tile, first + column);
+        const PlaneShape tile{std::min(columns, shape.columns - column), height};
+        run_tile(planes, column, row, tile, first + column);
       }
     }
   }
 
  private:
-  struct Tile {
-    alignas(64) char bytes[kMaxTileBytes];
-    // What was last packed here. A broadcast input is often the same from tile to tile.
+  // What was last packed into a tile. A broadcast input is often the same from one to the next.
+  struct Packed {
     const char* source = nullptr;
-    Shape shape;
+    PlaneShape shape;
   };
 
   // Whole vectors, where they lie.
-  void feed_rows(const Planes& planes, int64_t top, Shape shape, int64_t first) {
+  void run_rows(const Planes& planes, int64_t top, PlaneShape shape, int64_t first) {
     for (int64_t row = top; shape.columns > 0 && row < top + shape.rows; ++row) {
       std::array<char*, kMaxOperands> data;
       for (int operand = 0; operand < operands_; ++operand) {
@@ -85,8 +89,9 @@ class Feeder {
     }
   }
 
-  void feed_tile(const Planes& planes, int64_t column, int64_t row, Shape shape, int64_t first) {
-    const int64_t size = kernel_.element_size;
+  void run_tile(const Planes& planes, int64_t column, int64_t row, PlaneShape shape,
+                int64_t first) {
+    const int64_t size = element_size_;
     const int64_t count = shape.columns * shape.rows;
     const int64_t padded = (count + kernel_.width - 1) & -kernel_.width;
     const auto packed = [&](char* bytes) { return Plane{bytes, size, shape.columns * size}; };
@@ -94,29 +99,35 @@ class Feeder {
     std::array<char*, kMaxOperands> data;
     for (int operand = 0; operand < operands_; ++operand) {
       const Plane plane = planes[operand].from(column, row);
-      Tile& tile = tiles_[operand];
+      char* const tile = tiles_[operand];
+      Packed& last = packed_[operand];
       const bool usable_in_place = count == padded && plane.is_dense(shape, size);
-      data[operand] = usable_in_place ? plane.data : tile.bytes;
-      if (operand == 0 || usable_in_place || (tile.source == plane.data && tile.shape == shape)) {
+      data[operand] = usable_in_place ? plane.data : tile;
+      if (operand < outputs_ || usable_in_place ||
+          (last.source == plane.data && last.shape == shape)) {
         continue;
       }
-      copy(packed(tile.bytes), plane, shape, size);
+      copy(packed(tile), plane, shape, size);
       // Padding with a real element sends no lane into a region that the data does not need.
-      copy(packed(tile.bytes + count * size), {tile.bytes, 0, 0}, {padded - count, 1}, size);
-      tile.source = plane.data;
-      tile.shape = shape;
+      copy(packed(tile + count * size), {tile, 0, 0}, {padded - count, 1}, size);
+      last = {plane.data, shape};
     }
 
     kernel_.block(functor_, data.data(), first, padded);
-    if (data[0] == tiles_[0].bytes) {
-      copy(planes[0].from(column, row), packed(data[0]), shape, size);
+    for (int output = 0; output < outputs_; ++output) {
+      if (data[output] == tiles_[output]) {
+        copy(planes[output].from(column, row), packed(data[output]), shape, size);
+      }
     }
   }
 
   const CpuKernel& kernel_;
   const void* functor_;
+  int64_t element_size_;
+  int outputs_;
   int operands_;
-  Tile tiles_[kMaxOperands];
+  Packed packed_[kMaxOperands];
+  alignas(64) char tiles_[kMaxOperands][kMaxTileBytes];
 };
 
 // Calls work(begin, end) on as many of torch's threads as `count` elements repay.
@@ -136,26 +147,26 @@ void share_out(int64_t count, int64_t grain, bool scattered, Work work) {
 
 }  // namespace
 
-void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorBase& iter) {
+void run(const BoundKernel& kernel, const at::TensorIteratorBase& iter) {
   const int operands = iter.ntensors();
   bool scattered = false;
   for (int operand = 0; operand < operands && iter.ndim() > 0; ++operand) {
-    scattered |= iter.strides(operand)[0] > kernel.element_size;
+    scattered |= iter.strides(operand)[0] > kernel.stub.element_size;
   }
-  share_out(iter.numel(), kernel.grain, scattered, [&](int64_t begin, int64_t end) {
-    Feeder feeder(kernel, functor);
+  share_out(iter.numel(), kernel.stub.cpu.grain, scattered, [&](int64_t begin, int64_t end) {
+    Tiler tiler(kernel);
     int64_t index = begin;
     const auto loop = [&](char** data, const int64_t* strides, int64_t columns, int64_t rows) {
-      Feeder::Planes planes;
+      Tiler::Planes planes;
       for (int operand = 0; operand < operands; ++operand) {
         planes[operand] = {data[operand], strides[operand], strides[operands + operand]};
       }
-      if (kernel.inputs > 0) {
-        feeder.feed(planes, {columns, rows}, 0);
+      if (kernel.stub.inputs > 0) {
+        tiler.run(planes, {columns, rows}, 0);
         return;
       }
       for (int64_t row = 0; row < rows; ++row, index += columns) {
-        feeder.feed(planes, {columns, 1}, index);
+        tiler.run(planes, {columns, 1}, index);
         planes[0].data += planes[0].row_stride;
       }
     };
@@ -163,16 +174,17 @@ void run(const CpuKernel& kernel, const void* functor, const at::TensorIteratorB
   });
 }
 
-void run(const CpuKernel& kernel, const void* functor, const Rows& rows, int64_t count) {
-  const bool scattered = std::any_of(rows.begin(), rows.begin() + 1 + kernel.inputs,
-                                     [&](Row row) { return row.stride > kernel.element_size; });
-  share_out(count, kernel.grain, scattered, [&](int64_t begin, int64_t end) {
-    Feeder::Planes planes;
-    for (int operand = 0; operand <= kernel.inputs; ++operand) {
+void run(const BoundKernel& kernel, const Rows& rows, int64_t count) {
+  const bool scattered = std::any_of(rows.begin(), rows.begin() + kernel.operands(), [&](Row row) {
+    return row.stride > kernel.stub.element_size;
+  });
+  share_out(count, kernel.stub.cpu.grain, scattered, [&](int64_t begin, int64_t end) {
+    Tiler::Planes planes;
+    for (int operand = 0; operand < kernel.operands(); ++operand) {
       planes[operand] = {rows[operand].data + begin * rows[operand].stride, rows[operand].stride,
                          0};
     }
-    Feeder(kernel, functor).feed(planes, {end - begin, 1}, begin);
+    Tiler(kernel).run(planes, {end - begin, 1}, begin);
   });
 }
 

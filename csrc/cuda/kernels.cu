@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "cuda/share.cuh"
-#include "dispatch_stub.h"
+#include "kernel/dispatch_stub.h"
 #include "simd/pack.h"
 
 #include EXT_FAMILY_HEADER

@@ -3,15 +3,18 @@
 
 #include <c10/core/Device.h>
 
-#include "cpu/loop.h"
+#include "kernel/dispatch_stub.h"
+
+namespace at {
+struct TensorIteratorBase;
+}
 
 namespace ext::cuda {
 
 // Operands may have any dtype, and an input may be a 0-d tensor on the CPU.
-void run(const CudaKernel& kernel, const void* functor, at::TensorIteratorBase& iter);
+void run(const BoundKernel& kernel, at::TensorIteratorBase& iter);
 
 // The same for operands of one dimension and the kernel's dtype, which need no iterator.
-void run(const CudaKernel& kernel, const void* functor, const cpu::Rows& rows, int64_t count,
-         c10::Device device);
+void run(const BoundKernel& kernel, const Rows& rows, int64_t count, c10::Device device);
 
 }  // namespace ext::cuda

@@ -5,9 +5,9 @@
 
 #include <map>
 
+#include "dispatch/autograd.h"
 #include "drop_in/gradient_layout.h"
 #include "drop_in/routes.h"
-#include "keys/autograd.h"
 
 namespace ext::drop_in {
 

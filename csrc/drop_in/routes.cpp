@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "ops/elus.h"
+#include "ops/elus/kernels.h"
 #include "twins.h"
 
 namespace ext::drop_in {

@@ -7,7 +7,7 @@
 #include "math/exp.h"
 #include "math/half_turns.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // factor * a^1.5
 template <typename V>
@@ -52,4 +52,4 @@ EXT_INLINE V airy(V x) {
   return kOrder == 0 ? result : select(x == -infinity<V>(), nan<V>(), result);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

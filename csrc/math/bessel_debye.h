@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "math/extended.h"
+#include "math/scaled.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr double kDebyeFrom = 30;
 constexpr int kDebyeTerms = 15;
@@ -85,4 +85,4 @@ EXT_OUTLINE Scaled<A> debye(const A& v, const BesselArgument<A>& at, int sign, b
           sqrt(cosine) / sqrt(larger) * V(norm) * debye_series(p * p, reciprocal * V(sign))};
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

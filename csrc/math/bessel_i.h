@@ -9,7 +9,7 @@
 #include "math/coefficients/bessel_ie.h"
 #include "math/exp.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr double kBesselISplit = 4;
 
@@ -122,4 +122,4 @@ class I0Derivative {
   T taylor_[kTerms];
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

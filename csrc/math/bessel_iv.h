@@ -2,9 +2,9 @@
 #pragma once
 
 #include "math/bessel_kv.h"
-#include "math/iteration.h"
+#include "numeric/iteration.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Whether a function is wanted as it is, without its factor e^x or e^-x, or for its logarithm.
 enum class BesselForm { Whole, Scaled, Log };
@@ -75,4 +75,4 @@ EXT_INLINE Scaled<A> reflection_term(const A& v, const BesselArgument<A>& at, Be
   return form == BesselForm::Scaled ? term.times_exp(Extended<A>(-at.x)) : term;
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -6,7 +6,7 @@
 #include "math/half_turns.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr double kBesselJYSplit = 2;
 constexpr double kTwoOverPi = 2 * std::numbers::inv_pi;
@@ -89,4 +89,4 @@ EXT_INLINE V spherical_bessel_j0_slope(V x) {
       });
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

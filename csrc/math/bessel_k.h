@@ -6,7 +6,7 @@
 #include "math/coefficients/bessel_k.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <int kOrder, typename V>
 EXT_INLINE V bessel_k_series(V x) {
@@ -70,4 +70,4 @@ EXT_INLINE V scaled_bessel_k1_slope(V x) {
   return select(quotient == infinity<V>(), -quotient, -scaled_bessel_k0_slope(x) - quotient);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

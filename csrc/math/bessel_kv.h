@@ -5,7 +5,7 @@
 #include "math/bessel_debye.h"
 #include "math/coefficients/reciprocal_gamma.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Beyond it, the series would cancel by more than e^4.
 constexpr double kKSeriesTo = 2;
@@ -133,4 +133,4 @@ EXT_OUTLINE Scaled<A> bessel_kv(const A& v, const BesselArgument<A>& at, bool sc
   return unless(plain(at.x) == V(0), [&] { return k_leading_term(v, at); }, usual);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

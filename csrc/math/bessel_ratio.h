@@ -5,7 +5,7 @@
 #include "math/bessel_iv.h"
 #include "math/bessel_ratio_near_half.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr int kGaussLevels = 24;
 // For x < 1, that many levels converge down to this order.
@@ -120,4 +120,4 @@ EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) 
   return terms;
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -5,9 +5,9 @@
 // whose series have d as a factor.
 #pragma once
 
-#include "math/dual.h"
+#include "math/dual_functions.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // The continued fraction loses 1 / max(|d|, e^-z) roundings, so it serves outside these bounds.
 constexpr double kNearHalfReach = 0x1p-8;
@@ -54,4 +54,4 @@ EXT_OUTLINE A ratio_near_half(const A& v, const A& x) {
   return A(2) / (q + V(1)) - V(1);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "math/bessel_ratio.h"
-#include "math/partial.h"
+#include "numeric/partial.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 enum class BesselKind { I, K, Ratio };
 
@@ -146,4 +146,4 @@ class RealOrderBessel {
   BesselForm form_;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

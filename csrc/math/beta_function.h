@@ -3,7 +3,7 @@
 
 #include "math/gamma_ratio.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Two arguments by size. Of a and -a, the negative one is `more`.
 template <typename V>
@@ -79,4 +79,4 @@ EXT_OUTLINE Scaled<V> beta(V a, V b) {
   return {logarithm, unless(a <= V(0) || b <= V(0), with_signs, V(1))};
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

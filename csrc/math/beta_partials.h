@@ -4,7 +4,7 @@
 
 #include "math/beta_function.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 EXT_INLINE V log_beta_partial(Orders<2> orders, V a, V b) {
@@ -151,4 +151,4 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b) {
   return orders.total() == 2 ? select(beyond, nan<V>(), partial) : partial;
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

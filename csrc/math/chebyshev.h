@@ -2,11 +2,11 @@
 // differ only in p[1] = y + q, where q is 0, y, y - 1 or y + 1, and p[n] = T[n] + q U[n-1].
 #pragma once
 
-#include "math/dual.h"
+#include "math/dual_functions.h"
 #include "math/multiple_angle.h"
 #include "math/orthogonal.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 struct Chebyshev {
   Linear argument;  // y, as a function of x
@@ -128,4 +128,4 @@ struct ChebyshevDerivative {
   }
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

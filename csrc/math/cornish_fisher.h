@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "math/dual.h"
+#include "math/dual_functions.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // From this shape on, skew z is under 0.15 for every probability, and the terms past this order
 // change no derivative by 1e-12.
@@ -105,4 +105,4 @@ EXT_OUTLINE A cornish_fisher_quantile(const Spread<A>& spread, const A& z) {
   return spread.mean + fma(spread.deviation, term, spread.shift * skewed);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -2,9 +2,9 @@
 // 2000).
 #pragma once
 
-#include "math/extended.h"
+#include "math/scaled.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // (d - log(1 + d)) / d^2 with d = gap / a, for -1/2 <= d <= 1.
 template <typename A>
@@ -25,4 +25,4 @@ EXT_INLINE Extended<A> deviance(const A& a, const Extended<A>& gap, Logarithm lo
       [&] { return gap - a * logarithm(); });
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -21,11 +21,11 @@
 
 #include "math/cornish_fisher.h"
 #include "math/erfinv.h"
-#include "math/extended.h"
-#include "math/iteration.h"
-#include "math/partial.h"
+#include "math/scaled.h"
+#include "numeric/iteration.h"
+#include "numeric/partial.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // The mass on whichever side of a point keeps its digits.
 template <typename A>
@@ -291,4 +291,4 @@ class Distribution {
   bool upper_;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -6,7 +6,7 @@
 #include "math/coefficients/elliptic.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 class Elliptic {
@@ -61,4 +61,4 @@ class Elliptic {
   V k_, e_, b_, d_;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

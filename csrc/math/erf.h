@@ -9,7 +9,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr double kTwoOverSqrtPi = 2 * std::numbers::inv_sqrtpi;
 constexpr double kOneOverSqrt2Pi = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
@@ -112,4 +112,4 @@ EXT_INLINE V log_ndtr_slope(V x) {
                 gaussian.times(V(kOneOverSqrt2Pi) / (V(1) - scaled.times(gaussian))));
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -5,7 +5,7 @@
 
 #include "math/erf.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // The fits reach this w, which is past that of the least double.
 constexpr double kQuantileReach = 750;
@@ -91,4 +91,4 @@ EXT_INLINE V ndtri_slope(V p) {
   return mills_parts(y, V(1 / kOneOverSqrt2Pi)).value() / abs(at_most(p, V(1) - p));
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -4,9 +4,8 @@
 #include <numbers>
 
 #include "math/coefficients/exp.h"
-#include "math/two_part.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // x = k ln(2) + r.hi + r.lo, where r.hi has no rounding error.
 template <typename V>
@@ -149,4 +148,4 @@ EXT_INLINE V expm1(V x) {
   return copysign((linear + rest) * pow2(k - kept), x);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

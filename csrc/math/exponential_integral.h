@@ -6,7 +6,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 EXT_INLINE V exp1(V x) {
@@ -51,4 +51,4 @@ EXT_INLINE V expi_slope(V x) {
   return ldexp((V(1) + excess) / divisor, k);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

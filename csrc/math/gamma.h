@@ -7,9 +7,8 @@
 #include "math/coefficients/gamma.h"
 #include "math/log.h"
 #include "math/sinc.h"
-#include "math/two_part.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 constexpr double kStirlingFrom = 4;
 constexpr double kHalfLog2Pi = 0.91893853320467274;
@@ -90,4 +89,4 @@ EXT_INLINE V trigamma(V x) {
   return unless(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "math/coefficients/reciprocal_gamma.h"
-#include "math/extended.h"
+#include "math/scaled.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // gamma(r + n) for |r| <= 1/2 and a whole n. Every factor is exact.
 template <typename V>
@@ -55,4 +55,4 @@ EXT_INLINE V times_gamma(V x, V factor) {
   return unless((x <= V(0) && x == n) || x == infinity<V>(), at_edge, result);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "math/deviance.h"
-#include "math/partial.h"
+#include "numeric/partial.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // From here on, a parameter is large enough for Stirling's series and its derivatives.
 constexpr double kLargeParameter = 10;
@@ -198,4 +198,4 @@ EXT_INLINE V log_poch_partial(Orders<2> orders, V a, V m) {
   return orders.in[1] == 0 ? log_poch_in_a(orders.in[0], a, m) : lgamma_at(orders.total(), a, m);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

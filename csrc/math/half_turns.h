@@ -3,9 +3,8 @@
 
 #include "math/coefficients/inverse_pi.h"
 #include "math/sinc.h"
-#include "math/two_part.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 EXT_INLINE V modulo_two(V x) {
@@ -54,4 +53,4 @@ EXT_INLINE V wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
              signed_amplitude * r * (fma(correction, bend, correction) + bend));
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

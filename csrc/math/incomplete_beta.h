@@ -5,7 +5,7 @@
 #include "math/gamma_ratio.h"
 #include "math/quantile.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Near the mean the fraction slows as a and b grow. The expansion takes over where both have this
 // size, within this many standard deviations.
@@ -312,4 +312,4 @@ struct BetaDistribution {
   }
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -6,7 +6,7 @@
 #include "math/gamma_ratio.h"
 #include "math/quantile.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Temme's expansion serves from this a on, for x within the reach of its polynomials.
 constexpr double kUniformFrom = 50;
@@ -237,4 +237,4 @@ struct GammaDistribution {
   }
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -2,7 +2,7 @@
 
 #include "math/bessel_i.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // I0(beta sqrt(u)) / I0(beta) with u = 4 i (span - i) / span^2, in double.
 class KaiserWindow {
@@ -52,4 +52,4 @@ class KaiserWindow {
   double coefficients_[56];
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

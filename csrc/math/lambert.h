@@ -7,7 +7,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 struct Lambert {
@@ -69,4 +69,4 @@ EXT_INLINE V lambert_slope(V x, bool lower_branch) {
   return select(x == V(0), lower_branch ? -infinity<V>() : V(1), share / x);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

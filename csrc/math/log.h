@@ -6,7 +6,7 @@
 #include "math/coefficients/log.h"
 #include "math/exp.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 EXT_INLINE V log1p_reduced(V f) {
@@ -78,4 +78,4 @@ EXT_INLINE V log1p_of_fraction(V x) {
          log1p_reduced(select(halved, fma(x, V(0.5), V(-0.5)), x));
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -4,7 +4,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // x without its infinities: far enough out, any power of it times e^-|x| is zero.
 template <typename V>
@@ -109,4 +109,4 @@ EXT_INLINE V softplus_inverse_slope(V y) {
   return select(y < V(0), nan<V>(), V(1) / abs(expm1_negative(-y)));
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -8,7 +8,7 @@
 #include "math/log.h"
 #include "math/sinc.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // T[n] = first_kind * 2^exponent, and likewise U[n-1].
 template <typename V>
@@ -139,4 +139,4 @@ EXT_INLINE std::array<V, 2> second_kind_derivatives(int order, V y, V gap, V n,
           unless(near, [&] { return series(order); }, upper)};
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -2,11 +2,9 @@
 // zero, huge or NaN argument. All of them are computed in double.
 #pragma once
 
-#include "simd/words.h"
+#include "math/namespace.h"
 
-namespace ext::math {
-
-using namespace simd;
+namespace ext::math::inline EXT_TARGET {
 
 // constant + slope * k. A term left out is -0, whose addition keeps even the sign of a zero.
 struct Linear {
@@ -56,4 +54,4 @@ EXT_INLINE V with_polynomial_limits(int order, V x, V degree, Body body) {
   return result;
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -5,7 +5,7 @@
 #include "math/exp.h"
 #include "math/log.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // base^t for a fixed base, in double. Whole powers are exact where they are representable.
 class Power {
@@ -45,4 +45,4 @@ class Power {
   Decomposed<double> base_;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

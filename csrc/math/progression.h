@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "math/two_part.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Conversions of numbers below 2^51, through the rounding bias. Unlike casts, they vectorize on
 // AVX2.
@@ -156,4 +156,4 @@ class Spacing {
   bool formula_suffices_ = false;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

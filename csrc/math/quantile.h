@@ -5,7 +5,7 @@
 #include "math/distribution.h"
 #include "math/erfinv.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // From the first guess, two or three are usual. A search that needs more than this gives NaN.
 constexpr int kMaxRootRounds = 12;
@@ -80,4 +80,4 @@ EXT_INLINE Extended<V> find_quantile(Target<V> target, V least_shape, Extended<V
   return select(active, Extended<V>(nan<V>()), s);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

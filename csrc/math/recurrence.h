@@ -5,7 +5,7 @@
 #include "math/log.h"
 #include "math/orthogonal.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // p[k+1] = ((a x + b) p[k] - c p[k-1]) / d from p[-1] = 0, where the result is p[degree - order].
 // The coefficients are whole numbers, and a is -1 unless b is 0.
@@ -197,4 +197,4 @@ inline Recurrence gegenbauer(double index, int order) {
           .plain_below = plain_limit_near_ends(order)};
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

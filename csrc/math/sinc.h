@@ -5,7 +5,7 @@
 
 #include "math/coefficients/sinc.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // sin(pi r) / pi, for |r| <= 1/2.
 template <typename V>
@@ -60,4 +60,4 @@ EXT_INLINE V pi_csc_pi_squared(V x) {
   return V(1) / r / r + cosecant_tail(r * r);
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -4,7 +4,7 @@
 
 #include "math/incomplete_beta.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // For a large df and a small t^2 / df, the effects of df through a and through x all but cancel.
 constexpr double kNearlyNormalFrom = 200;
@@ -179,4 +179,4 @@ struct StudentDistribution {
   }
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

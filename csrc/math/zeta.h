@@ -3,9 +3,9 @@
 // number of terms.
 #pragma once
 
-#include "math/extended.h"
+#include "math/scaled.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // x^(s - 1) zeta(s, x), for s > 1 and a finite x > 0, by Euler and Maclaurin's formula. Each term
 // is taken relative to the first, so the rounding of x + k is never raised to the power s.
@@ -137,4 +137,4 @@ class Polygamma {
   int factorial_exponent_ = 0;
 };
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

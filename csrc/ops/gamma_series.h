@@ -1,7 +1,7 @@
 // The Taylor series of digamma, whose coefficients are polygamma functions and need no curvature.
 #pragma once
 
-#include "ops/gamma.h"
+#include "ops/gamma/kernels.h"
 #include "ops/taylor.h"
 
 namespace ext::ops {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "ops/multivariate.h"
+#include "kernel/multivariate.h"
 #include "ops/rows.h"
 
 namespace ext::ops {

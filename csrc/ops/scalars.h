@@ -3,7 +3,7 @@
 
 #include <c10/core/Scalar.h>
 
-#include "ops/functor.h"
+#include "kernel/functor.h"
 
 namespace ext::ops {
 

@@ -7,7 +7,7 @@
 #include <typeindex>
 
 #include "call.h"
-#include "ops/curvature.h"
+#include "kernel/curvature.h"
 
 namespace ext::ops {
 

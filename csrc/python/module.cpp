@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "compat.h"
+#include "cpu/capability.h"
 #include "cpu/huge_pages.h"
-#include "cpu_capability.h"
 #include "operator.h"
-#include "ops/polynomials.h"
+#include "ops/polynomials/kernels.h"
 #include "python/drop_in.h"
 #include "python/fast_call.h"
 

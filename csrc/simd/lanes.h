@@ -6,13 +6,12 @@
 #include <numeric>
 
 #ifdef CPU_CAPABILITY_DEFAULT
-#include "simd/words.h"
+#include "simd/primitives.h"
 #else
 #include "simd/pack.h"
 #endif
 
-namespace ext::simd {
-inline namespace CPU_CAPABILITY {
+namespace ext::simd::inline EXT_TARGET {
 
 template <typename V>
 constexpr int width = 1;
@@ -137,5 +136,4 @@ EXT_INLINE V iota() {
   return load<V>(kCounts.data());
 }
 
-}  // namespace CPU_CAPABILITY
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

@@ -3,8 +3,7 @@
 
 #include "simd/register.h"
 
-namespace ext::simd {
-inline namespace CPU_CAPABILITY {
+namespace ext::simd::inline EXT_TARGET {
 namespace native {
 
 // Two registers of floats and one of a 16-bit type hold the same elements. A pointwise kernel does
@@ -109,5 +108,4 @@ struct RegisterOf<T> {
   using type = native::NarrowRegister<T>;
 };
 
-}  // namespace CPU_CAPABILITY
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

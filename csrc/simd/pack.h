@@ -9,8 +9,7 @@
 #include "simd/register.h"
 #endif
 
-namespace ext::simd {
-inline namespace CPU_CAPABILITY {
+namespace ext::simd::inline EXT_TARGET {
 
 template <typename R>
 struct Pack {
@@ -113,9 +112,7 @@ EXT_INLINE bool any(Pack<R> mask) {
   return native::any((mask.r0 | mask.r1) | (mask.r2 | mask.r3));
 }
 
-}  // namespace CPU_CAPABILITY
-
 template <typename R>
 struct Element<Pack<R>> : Element<R> {};
 
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

@@ -5,10 +5,9 @@
 #include <ATen/cpu/vec/functional.h>
 #include <ATen/cpu/vec/vec.h>
 
-#include "simd/words.h"
+#include "simd/primitives.h"
 
-namespace ext::simd {
-inline namespace CPU_CAPABILITY {
+namespace ext::simd::inline EXT_TARGET {
 namespace native {
 
 using at::vec::Vectorized;
@@ -189,5 +188,4 @@ EXT_INLINE Vectorized<float> round_to_float(Register<double> first, Register<dou
 }
 
 }  // namespace native
-}  // namespace CPU_CAPABILITY
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

@@ -13,6 +13,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "simd/target.h"
+
 // The CPU's inner loops are flattened, and GCC stops flattening at a function that is
 // always_inline.
 #if defined(__CUDACC__) || defined(__clang__)
@@ -40,7 +42,7 @@
 #define EXT_KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
-namespace ext::simd {
+namespace ext::simd::inline EXT_TARGET {
 
 template <typename T>
 concept Narrow = std::same_as<T, c10::Half> || std::same_as<T, c10::BFloat16>;
@@ -172,4 +174,4 @@ EXT_INLINE T round_to(From x) {
   }
 }
 
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

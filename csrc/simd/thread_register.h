@@ -1,10 +1,9 @@
 // A GPU thread's register holds one number. These are the words that pack.h asks of it.
 #pragma once
 
-#include "simd/words.h"
+#include "simd/primitives.h"
 
-namespace ext::simd {
-inline namespace CPU_CAPABILITY {
+namespace ext::simd::inline EXT_TARGET {
 namespace native {
 
 template <typename T>
@@ -97,5 +96,4 @@ struct RegisterOf {
   using type = native::Single<T>;
 };
 
-}  // namespace CPU_CAPABILITY
-}  // namespace ext::simd
+}  // namespace ext::simd::inline EXT_TARGET

@@ -8,8 +8,8 @@ import sys
 
 import torch
 
+from specs.families import SPECS
 from tests.support import calls
-from torch_ext._testing.specs import SPECS
 
 
 class EveryOverload(torch.nn.Module):

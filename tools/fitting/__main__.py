@@ -15,11 +15,11 @@ TEMPLATE = """\
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {{
+namespace ext::math::inline EXT_TARGET {{
 {functions}
-}}  // namespace ext::math
+}}  // namespace ext::math::inline EXT_TARGET
 """
 
 

@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // (I0(z) - 1) / x, where x = z^2, on [0, 16].
 template <typename V>
@@ -90,4 +90,4 @@ EXT_INLINE V i1_correction(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

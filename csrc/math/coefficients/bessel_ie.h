@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // i0e(x) (1 + x) - 1, on [0, 4].
 template <typename V>
@@ -155,4 +155,4 @@ EXT_INLINE V i1e_slope_far(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

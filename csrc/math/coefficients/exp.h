@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // (e^x - 1 - x) / x^2, on [-0.3467, 0.3467].
 template <typename V>
@@ -22,4 +22,4 @@ EXT_INLINE V exp_remainder(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

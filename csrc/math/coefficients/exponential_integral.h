@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // E1(x) + log(x), on [0, 1].
 template <typename V>
@@ -131,4 +131,4 @@ EXT_INLINE V ei_far(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

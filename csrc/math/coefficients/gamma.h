@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // lgamma(z) / ((z - 1) (z - 2)), where x = (z - 3/2) / (z + 3/2), on [-0.5, 0.454545].
 template <typename V>
@@ -102,4 +102,4 @@ EXT_INLINE V trigamma_remainder(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Calls visit(digit) for the first 8 digits of 1 / pi in base 2^24.
 template <typename Visit>
@@ -32,4 +32,4 @@ EXT_INLINE void for_inverse_pi_digits(double, Visit visit) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // ((1 + W(z)) / x - 1) / x, where x^2 = 2 (e z + 1), and x < 0 on the lower branch, on [-0.626,
 // 0.626].
@@ -28,4 +28,4 @@ EXT_INLINE V lambert_branch_tail(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

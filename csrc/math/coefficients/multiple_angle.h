@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // Calls visit(hi, lo) for the first 4 Taylor coefficients of 2 asin(z) / (pi z) in x = z^2,
 // the highest first.
@@ -34,4 +34,4 @@ EXT_INLINE V right_angles_tail(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

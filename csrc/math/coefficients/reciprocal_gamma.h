@@ -2,9 +2,9 @@
 // Errors are what the rounded coefficients add to the final result, relative, in u = 2^-digits.
 #pragma once
 
-#include "math/polynomial.h"
+#include "math/namespace.h"
 
-namespace ext::math {
+namespace ext::math::inline EXT_TARGET {
 
 // (1 / gamma(1 + x) - 1) / x, on [-0.5, 0.5].
 template <typename V>
@@ -53,4 +53,4 @@ EXT_INLINE V reciprocal_gamma_odd(V x) {
   }
 }
 
-}  // namespace ext::math
+}  // namespace ext::math::inline EXT_TARGET

@@ -1,0 +1,233 @@
+#include "dispatch/backward.h"
+
+#include <ATen/TensorSubclassLikeUtils.h>
+#include <ATen/ops/ones.h>
+#include <ATen/ops/real.h>
+#include <torch/csrc/dynamo/compiled_autograd.h>
+
+#include "compat.h"
+#include "kernel/dispatch_stub.h"
+
+namespace ext::keys {
+namespace {
+
+namespace compiled = torch::dynamo::autograd;
+
+bool is_subclass(const c10::IValue& value) {
+  return is_tensor(value) && value.toTensor().key_set().has(c10::DispatchKey::Python);
+}
+
+bool is_optional_tensor(const c10::Argument& declared) {
+  return *declared.type() == *c10::OptionalType::ofTensor();
+}
+
+class OwnNode final : public torch::autograd::TraceableFunction {
+ public:
+  OwnNode(const Overload& overload, Arguments arguments)
+      : backward(*this, overload, arguments), overload_(overload) {
+    const auto result_suffices = overload.row->result_suffices;
+    if (overload.form == Form::Inplace && result_suffices && result_suffices(arguments)) {
+      backward.keep_result(saved_.front());
+      return;
+    }
+    auto member = saved_.begin();
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (is_tensor(arguments[i])) {
+        backward.keep(i, *member++);
+      }
+    }
+  }
+
+  // ext::clamp_min_ has the node ExtClampMinBackward.
+  std::string name() const override {
+    std::string name;
+    bool starts_word = true;
+    for (const char letter : overload_.schema.name()) {
+      if (std::isalnum(letter)) {
+        name += starts_word ? std::toupper(letter) : letter;
+      }
+      starts_word = !std::isalnum(letter);
+    }
+    return name + "Backward";
+  }
+
+  void release_variables() override {
+    const std::lock_guard lock(mutex_);
+    std::ranges::for_each(saved_, &SavedVariable::reset_data);
+  }
+
+  void compiled_args(CompiledNodeArgs& args) const override { backward.compiled_args(args); }
+
+  variable_list apply_with_saved(const variable_list& grads, SwapSavedVariables& swap) override {
+    return backward.apply_with_saved(grads, swap);
+  }
+
+  Backward backward;
+
+ private:
+  variable_list apply(variable_list&& grads) override {
+    const std::lock_guard lock(mutex_);
+    return backward.apply(grads[0]);
+  }
+
+  const Overload& overload_;
+  std::array<SavedVariable, 4> saved_;
+};
+
+}  // namespace
+
+Tensor partial(const Operator& row, const Partial& request) {
+  TORCH_CHECK_NOT_IMPLEMENTED(row.derivative != nullptr, "the derivative of ext::", row.schema,
+                              " is not implemented");
+  const Tensor& vector = request.vector;
+  const auto along = [&](const Tensor& other) {
+    return row.derivative({other, request.arguments, request.argument, request.self_is_result});
+  };
+  if (vector.layout() != at::kStrided) {
+    const Tensor dense = along(vector.to_dense());
+    const bool fits = dense.defined() && dense.sizes() == vector.sizes();
+    return fits ? dense.sparse_mask(vector.is_sparse() ? vector.coalesce() : vector) : dense;
+  }
+  if (!is_subclass(vector) || std::ranges::any_of(request.arguments, is_subclass)) {
+    return row.derivative(request);
+  }
+  // A subclass that took no part in the call may know only the commonest of ATen's operators.
+  const Tensor slope = along(at::ones({}, at::device(vector.device()).dtype(vector.dtype())));
+  if (!slope.defined()) {
+    return slope;
+  }
+  const Tensor product = vector.mul(slope);
+  const bool is_finite = !at::isTensorSubclassLike(slope) && slope.isfinite().all().item<bool>();
+  return is_finite ? product : product.where(vector.ne(0), vector);
+}
+
+Backward::Backward(Node& node, const Overload& overload, Arguments arguments)
+    : node_(node),
+      overload_(overload),
+      recipe_{overload.row, ArgumentList(arguments.begin(), arguments.end()), {}} {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const bool given = is_tensor(arguments[i]);
+    if (given || (arguments[i].isNone() && is_optional_tensor(overload.schema.arguments()[i]))) {
+      node.add_next_edge(given ? torch::autograd::impl::gradient_edge(arguments[i].toTensor())
+                               : torch::autograd::Edge());
+      recipe_.edges.push_back(i);
+    }
+    if (arguments[i].isTensor()) {
+      recipe_.arguments[i] = c10::IValue();
+    }
+  }
+}
+
+bool Backward::keeps_self() const {
+  return std::ranges::count(inputs_, recipe_.edges.front(), &Slot::argument) > 0;
+}
+
+void Backward::save_inputs(Arguments arguments) {
+  for (const auto [argument, saved] : inputs_) {
+    if (is_tensor(arguments[argument])) {
+      *saved = SavedVariable(arguments[argument].toTensor(), /*is_output=*/false);
+    }
+  }
+}
+
+void Backward::save_result(const Tensor& result, bool inplace) {
+  if (result_) {
+    *result_ = SavedVariable(result, /*is_output=*/true, inplace && result.is_view());
+  }
+}
+
+c10::SmallVector<Backward::Slot, 4> Backward::needed() const {
+  auto slots = inputs_;
+  if (result_ && !keeps_self()) {
+    slots.push_back({recipe_.edges.front(), result_});
+  }
+  return slots;
+}
+
+variable_list Backward::unpack() const {
+  variable_list tensors(recipe_.edges.size());
+  for (const auto [argument, saved] : needed()) {
+    const auto edge = std::ranges::find(recipe_.edges, argument) - recipe_.edges.begin();
+    tensors[edge] = saved->unpack(node_.getptr());
+  }
+  return tensors;
+}
+
+std::vector<bool> Backward::wanted() const {
+  std::vector<bool> wanted;
+  for (size_t i = 0; i < node_.num_outputs(); ++i) {
+    wanted.push_back(node_.task_should_compute_output(i));
+  }
+  return wanted;
+}
+
+// The engine sums each gradient over broadcast dimensions, and casts it.
+variable_list Backward::Recipe::gradients(const Tensor& grad, const variable_list& tensors,
+                                          const std::vector<bool>& wanted,
+                                          bool self_is_result) const {
+  auto all = arguments;
+  for (size_t i = 0; i < edges.size(); ++i) {
+    if (tensors[i].defined()) {
+      all[edges[i]] = tensors[i];
+    }
+  }
+  variable_list results(edges.size());
+  for (size_t i = 0; grad.defined() && i < edges.size(); ++i) {
+    if (wanted[i]) {
+      const Tensor result = partial(*row, {grad, all, edges[i], self_is_result});
+      const bool drops_imag = result.defined() && result.is_complex() && !tensors[i].is_complex();
+      results[i] = drops_imag ? at::real(result) : result;
+    }
+  }
+  return results;
+}
+
+variable_list Backward::apply(const Tensor& grad, Tensor (*stand_in)(const Tensor&)) const {
+  variable_list tensors = unpack();
+  for (Tensor& tensor : tensors) {
+    tensor = stand_in && tensor.defined() ? stand_in(tensor) : tensor;
+  }
+  return recipe_.gradients(grad, tensors, wanted(), !keeps_self());
+}
+
+void Backward::compiled_args(CompiledNodeArgs& args) const {
+  args.collect(c10::toString(overload_.schema.operator_name()));
+  args.collect(keeps_self());
+  for (const c10::IValue& argument : recipe_.arguments) {
+    args.collect(argument, /*nested=*/true);  // by value, since the graph holds them as constants
+  }
+  for (const Slot& slot : needed()) {
+    args.collect(*slot.saved, /*is_output=*/slot.saved == result_);
+  }
+}
+
+variable_list Backward::apply_with_saved(const variable_list& grads, SwapSavedVariables& swap) {
+  using Packer = compiled::IValuePacker<variable_list>;
+  const auto& compiler = compiled::getPyCompilerInterface();
+  const auto function = compiler->bind_function(
+      swap.get_py_compiler(), node_.name(),
+      [recipe = recipe_, wanted = wanted(), self_is_result = !keeps_self()](
+          const variable_list& grads, const std::vector<c10::IValue>& packed) {
+        return recipe.gradients(grads[0], Packer::unpack(packed[0]), wanted, self_is_result);
+      },
+      {Packer::packed_type()}, /*is_custom_function=*/true);
+
+  for (const Slot& slot : needed()) {
+    swap.before(*slot.saved);
+  }
+  const auto metadata = compiled::get_input_metadata(node_.next_edges());
+  auto results = compiler->call_function(
+      swap.get_py_compiler(), "apply_functional", function, grads, {Packer::pack(unpack())},
+      compiled::IValuePacker<std::remove_const_t<decltype(metadata)>>::pack(metadata));
+  for (const Slot& slot : needed()) {
+    swap.after(*slot.saved);
+  }
+  return results;
+}
+
+Recording make_own_node(const Overload& overload, Arguments arguments) {
+  const auto node = compat::make_node<OwnNode>(overload, arguments);
+  return {node, &node->backward};
+}
+
+}  // namespace ext::keys

@@ -1,0 +1,64 @@
+// The kernel registry. As with ATen's DispatchStub, an operator calls a stub without knowing what
+// was compiled. Here the stub belongs to a functor type, and is filled once, when the library
+// loads.
+#pragma once
+
+#include <torch/headeronly/core/ScalarType.h>
+
+#include <bit>
+#include <span>
+
+#include "kernel/cost.h"
+#include "kernel/operands.h"
+
+namespace ext {
+
+constexpr bool kWithCuda = EXT_WITH_CUDA;
+
+struct CpuKernel {
+  // Computes `count` contiguous elements, a multiple of `width`, of the operands in `data`.
+  // `first` is the index of the first element, which only a factory reads.
+  void (*block)(const void* functor, char* const* data, int64_t first, int64_t count);
+  // The same for any layout. Only a functor that costs less than packing its inputs has it.
+  void (*unpacked)(const void* functor, const Plane* planes, PlaneShape shape);
+  int64_t width;
+  int64_t grain;
+};
+
+struct CudaKernel {
+  // A __global__ function of the functor and a cuda::Layout.
+  struct Entry {
+    const void* function;
+    int pieces_per_block;
+  };
+  Entry by_elements;
+  Entry by_vectors;  // null for a functor whose cost hides that of its loads
+};
+
+struct DispatchStub {
+  // What the functor declares. All operands have the one dtype.
+  c10::ScalarType dtype;
+  int64_t element_size;
+  int inputs;
+  int outputs;
+  Cost cost;
+
+  CpuKernel cpu;
+  CudaKernel cuda;
+};
+
+// A functor has another type on each target, so a family's stubs are matched with its kernels by
+// their order in its list.
+using Stubs = std::span<DispatchStub* const>;
+
+// A functor, and the stub of its type: all that a loop needs to run it.
+struct BoundKernel {
+  const DispatchStub& stub;
+  const void* functor;
+  OutputMask wanted = 1;
+
+  int outputs() const { return std::popcount(wanted); }
+  int operands() const { return outputs() + stub.inputs; }
+};
+
+}  // namespace ext

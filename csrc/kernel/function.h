@@ -1,0 +1,123 @@
+// The functors of a smooth function, from a struct that states its value and its derivatives.
+#pragma once
+
+#include <algorithm>
+
+#include "kernel/functor.h"
+
+namespace ext::ops::inline EXT_TARGET {
+
+// The chain rule. A zero gradient gives zero whatever the slope, so `where` can mask a pole.
+template <typename V>
+EXT_INLINE V chain(V grad, V slope) {
+  return select(grad == V(0), V(0), grad * slope);
+}
+
+// The same where either factor is a gradient.
+template <typename V>
+EXT_INLINE V gradient_product(V a, V b) {
+  return select(b == V(0), V(0), chain(a, b));
+}
+
+// In double, a curvature has room for a few roundings and for subnormal factors. One that needs
+// neither may say so, where its speed matters.
+template <typename Function>
+constexpr bool kCurvatureNeedsDouble = true;
+
+// Two gradients times function.curvature(x).
+template <typename Function>
+struct SecondOrder {
+  template <Floating T>
+  struct DoubleBackward
+      : Pointwise<T, std::min(Function::cost, Cost::Heavy),
+                  std::conditional_t<kCurvatureNeedsDouble<Function>, double, Wide<T>>> {
+    Function function;
+
+    explicit DoubleBackward(Function function = {}) : function(function) {}
+
+    template <typename V>
+    EXT_INLINE V operator()(V grad, V grad_output, V x) const {
+      return chain(gradient_product(grad, grad_output), function.curvature(x));
+    }
+  };
+};
+
+template <typename... Functions>
+using SecondOrderKernels = KernelList<SecondOrder<Functions>::template DoubleBackward...>;
+
+// Function has `cost`, `value(x)`, `slope(x)` and `curvature(x)`; see curvature.h for the last.
+template <typename Function>
+struct Unary {
+  template <Floating T>
+  struct Value : Pointwise<T, Function::cost> {
+    template <typename V>
+    EXT_INLINE V operator()(V x) const {
+      return Function::value(x);
+    }
+  };
+
+  template <Floating T>
+  struct Backward : Pointwise<T, Function::cost> {
+    template <typename V>
+    EXT_INLINE V operator()(V grad, V x) const {
+      return chain(grad, Function::slope(x));
+    }
+  };
+};
+
+template <typename... Functions>
+using UnaryKernels =
+    KernelList<Unary<Functions>::template Value..., Unary<Functions>::template Backward...,
+               SecondOrder<Functions>::template DoubleBackward...>;
+
+// States a function whose value and slope are each one expression in the lane `x`, of type V.
+// EXT_CURVATURE follows it, once the functions that its body names have been stated too.
+#define EXT_FUNCTION(Name, function_cost, value_expression, slope_expression) \
+  struct Name {                                                               \
+    static constexpr Cost cost = Cost::function_cost;                         \
+    template <typename V>                                                     \
+    static EXT_INLINE V value(V x) {                                          \
+      return value_expression;                                                \
+    }                                                                         \
+    template <typename V>                                                     \
+    static EXT_INLINE V slope(V x) {                                          \
+      return slope_expression;                                                \
+    }                                                                         \
+    template <typename X>                                                     \
+    static EXT_INLINE X curvature(X x);                                       \
+  }
+
+#define EXT_CURVATURE(Name) \
+  template <typename X>     \
+  EXT_INLINE X Name::curvature(X x)
+
+// Function has `cost`, `value(a, b)`, `slope_in_first(a, b)` and `slope_in_second(a, b)`.
+template <typename Function>
+struct Binary {
+  template <Floating T>
+  struct Value : Pointwise<T, Function::cost> {
+    template <typename V>
+    EXT_INLINE V operator()(V a, V b) const {
+      return Function::value(a, b);
+    }
+  };
+
+  template <Floating T>
+  struct Backward : Pointwise<T, Function::cost> {
+    bool in_first;
+
+    explicit Backward(bool in_first) : in_first(in_first) {}
+
+    template <typename V>
+    EXT_INLINE V operator()(V grad, V a, V b) const {
+      return chain(grad,
+                   in_first ? Function::slope_in_first(a, b) : Function::slope_in_second(a, b));
+    }
+  };
+};
+
+template <typename... Functions>
+using BinaryKernels =
+    KernelList<Binary<Functions>::template Value..., Binary<Functions>::template Backward...>;
+
+}  // namespace ext::ops::inline EXT_TARGET

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernel/multivariate.h"
+#include "math/incomplete_gamma.h"
+
+namespace ext::ops::incomplete_gamma::inline EXT_TARGET {
+
+using Igamma = Cdf<math::GammaDistribution>;
+using Gammaincinv = Quantile<math::GammaDistribution>;
+
+struct LogPoch {
+  static constexpr size_t kArity = 2;
+
+  template <typename Result, typename V>
+  EXT_INLINE V value(V a, V m) const {
+    return math::log_poch(a, m).rounded();
+  }
+
+  template <typename V>
+  EXT_INLINE V partial(Orders<2> orders, V a, V m) const {
+    return math::log_poch_partial(orders, a, m);
+  }
+};
+
+using Kernels = MultivariateKernels<Igamma, Gammaincinv, LogPoch>;
+
+}  // namespace ext::ops::incomplete_gamma::inline EXT_TARGET

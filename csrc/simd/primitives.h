@@ -1,0 +1,102 @@
+// The whole vocabulary of math/: the primitives, and the words built from them for any lane type.
+#pragma once
+
+#include "simd/scalar.h"
+
+namespace ext::simd::inline EXT_TARGET {
+
+// Adding it rounds a number below 2^(digits - 2) to an integer, held in the low bits of the sum.
+template <typename V>
+EXT_INLINE V rounding_bias(int offset = 0) {
+  return by_precision<V>(0x1.8p23 + offset, 0x1.8p52 + offset);
+}
+
+// The integer nearest to a * b.
+template <typename V>
+EXT_INLINE V round_product(V a, V b) {
+  return fma(a, b, rounding_bias<V>()) - rounding_bias<V>();
+}
+
+// Added to an integer k, it leaves the exponent field of 2^k in the low bits.
+template <typename V>
+EXT_INLINE V exponent_bias() {
+  return rounding_bias<V>(Limits<V>::max_exponent - 1);
+}
+
+template <typename V>
+EXT_INLINE V pow2_of_biased(V biased) {
+  return on_bits(biased, []<typename Integer>(Integer bits) {
+    return bits << Integer(Limits<V>::digits - 1);
+  });
+}
+
+// 2^k, for an integer k in the range of normal exponents.
+template <typename V>
+EXT_INLINE V pow2(V k) {
+  return pow2_of_biased(k + exponent_bias<V>());
+}
+
+// x * 2^k, for an integer k within twice the range of normal exponents.
+template <typename V>
+EXT_INLINE V ldexp(V x, V k) {
+  const V half = fma(k, V(0.5), exponent_bias<V>());
+  const V rest = (k - half) + exponent_bias<V>() * V(2);
+  return x * pow2_of_biased(half) * pow2_of_biased(rest);
+}
+
+// x = 2^exponent * significand, with the significand in [3/4, 3/2).
+template <typename V>
+struct Decomposed {
+  V exponent;
+  V significand;
+};
+
+// For a positive, finite x.
+template <typename V>
+EXT_INLINE Decomposed<V> decompose(V x) {
+  using T = element_t<V>;
+  constexpr int kShift = Limits<V>::digits - 1;
+  constexpr Bits<T> kOne = Bits<T>{1} << kShift;
+  const auto subnormal = x < V(Limits<V>::min());
+  // Half a unit added to the fraction carries into the exponent from 3/2 on.
+  const V carried = on_bits(select(subnormal, x * V(kOne), x), [=]<typename Integer>(Integer bits) {
+    return bits + Integer(kOne / 2);
+  });
+  const V field = on_bits(carried, [=]<typename Integer>(Integer bits) {
+    // A vector shifts a sign in, which would make a NaN that bfloat16's rounding cannot take.
+    const Integer top = (bits >> Integer(kShift)) & Integer(4 * Limits<V>::max_exponent - 1);
+    return top | Integer(std::bit_cast<Bits<T>>(T(kOne)));
+  });
+  const V significand = on_bits(carried, [=]<typename Integer>(Integer bits) {
+    return (bits & Integer(kOne - 1)) + Integer(std::bit_cast<Bits<T>>(T(0.75)));
+  });
+  constexpr T kBias = T(kOne) + (Limits<V>::max_exponent - 1);
+  return {field - select(subnormal, V(kBias + kShift), V(kBias)), significand};
+}
+
+template <typename V>
+EXT_INLINE auto is_integer(V x) {
+  return x == round(x);
+}
+
+// -1 for an odd integer n, else 1.
+template <typename V>
+EXT_INLINE V parity_sign(V n) {
+  return select(is_integer(n * V(0.5)), V(1), V(-1));
+}
+
+// select(mask, if_true(), if_false()), without evaluating a side that no lane needs.
+template <typename Mask, typename IfTrue, typename IfFalse>
+EXT_INLINE auto branch(Mask mask, IfTrue if_true, IfFalse if_false) {
+  using V = decltype(if_true());
+  const V first = any(mask) ? if_true() : V(0);
+  return any(!mask) ? select(mask, first, if_false()) : first;
+}
+
+// select(rare, if_rare(), usual), for a case that many vectors do not hold.
+template <typename Mask, typename V, typename IfRare>
+EXT_INLINE V unless(Mask rare, IfRare if_rare, V usual) {
+  return any(rare) ? select(rare, if_rare(), usual) : usual;
+}
+
+}  // namespace ext::simd::inline EXT_TARGET
