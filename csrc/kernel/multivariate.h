@@ -11,8 +11,11 @@ using math::Orders;
 template <typename T>
 using InDouble = Pointwise<T, Cost::Iterative, double>;
 
-// Function has `kArity`, `value<Result>(x...)` and `partial(orders, x...)`. Result is the type
-// whose precision is wanted.
+// Function has `kArity`, and these, where Result is the type whose precision is wanted:
+//   value<Result>(x...)
+//   gradient<Result>(wanted, x...)   an array, with the derivative in argument i if bit i is set.
+//                                    Its bits do not depend on which others are wanted.
+//   partial(orders, x...)            a derivative of the second order or higher
 template <typename Function>
 struct Multivariate {
   template <Floating T>
@@ -39,14 +42,52 @@ struct Multivariate {
     template <typename V, typename... Rest>
       requires(sizeof...(Rest) == Function::kArity)
     EXT_INLINE V operator()(V grad, Rest... x) const {
-      return chain(grad, function.partial(orders, x...));
+      if (orders.total() > 1) {
+        return chain(grad, function.partial(orders, x...));
+      }
+      const int i = orders.first();
+      return chain(grad, function.template gradient<Wide<T>>(OutputMask{1} << i, x...)[i]);
+    }
+  };
+
+  // The first derivatives that are wanted, in one pass.
+  template <Floating T>
+  struct Gradients : InDouble<T> {
+    Function function;
+    OutputMask wanted;
+
+    Gradients(Function function, OutputMask wanted) : function(function), wanted(wanted) {}
+
+    template <typename V, typename... Rest>
+      requires(sizeof...(Rest) == Function::kArity)
+    EXT_INLINE std::array<V, Function::kArity> operator()(V grad, Rest... x) const {
+      auto gradient = function.template gradient<Wide<T>>(wanted, x...);
+      for (V& slope : gradient) {
+        slope = chain(grad, slope);
+      }
+      return gradient;
     }
   };
 };
 
+// A gradient whose derivatives share no work.
+template <typename Function, typename V, typename... Rest>
+EXT_OUTLINE std::array<V, Function::kArity> each_partial(const Function& function,
+                                                         OutputMask wanted, V first, Rest... rest) {
+  std::array<V, Function::kArity> gradient;
+  EXT_KEEP_LOOP
+  for (size_t i = 0; i < Function::kArity; ++i) {
+    Orders<Function::kArity> orders{};
+    orders.in[i] = 1;
+    gradient[i] = wanted >> i & 1 ? function.partial(orders, first, rest...) : V(0);
+  }
+  return gradient;
+}
+
 template <typename... Functions>
 using MultivariateKernels = KernelList<Multivariate<Functions>::template Value...,
-                                       Multivariate<Functions>::template Backward...>;
+                                       Multivariate<Functions>::template Backward...,
+                                       Multivariate<Functions>::template Gradients...>;
 
 // A distribution function or its inverse: the parameters, then a point or a probability.
 template <typename D, bool kInverse>
@@ -62,6 +103,11 @@ struct OfDistribution {
     } else {
       return distribution(x).cdf(x.back(), is_single<Result> ? 0x1p-28 : math::kFullPrecision);
     }
+  }
+
+  template <typename Result, typename V, typename... Rest>
+  EXT_INLINE std::array<V, kArity> gradient(OutputMask wanted, V first, Rest... rest) const {
+    return each_partial(*this, wanted, first, rest...);
   }
 
   template <typename V, typename... Rest>

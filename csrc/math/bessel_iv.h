@@ -44,7 +44,7 @@ struct BesselTerms {
     const Scaled<A> sum = first + second;
     const A usual = log_of(sum).rounded() * select(plain(sum.factor) < V(0), nan<V>(), V(1));
     if constexpr (std::same_as<A, V>) {
-      const V share = value_of(second / first);
+      const V share = unscaled(second / first);
       return select(abs(share) < V(0.5), (log_of(first) + log1p(share)).rounded(), usual);
     } else {
       return usual;

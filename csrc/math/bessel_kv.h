@@ -25,7 +25,7 @@ EXT_OUTLINE KPair<A> k_series(const A& mu, const A& x, const Extended<A>& log_ha
   const A odd = reciprocal_gamma_odd(square);
   const A logarithm = -log_half_x.rounded();
   const A sigma = mu * logarithm;
-  const A growth = value_of(Scaled<A>{-(mu * log_half_x), A(1)});
+  const A growth = unscaled(Scaled<A>{-(mu * log_half_x), A(1)});
   const A decay = A(1) / growth;
   const auto sinh_ratio_series = [&] {
     const A sigma_squared = sigma * sigma;

@@ -72,13 +72,13 @@ EXT_OUTLINE BesselTerms<A> reflected_ratio(const A& s, const BesselArgument<A>& 
   const Scaled<A> i = bessel_iv(order, at, BesselForm::Whole);
   const Scaled<A> k = bessel_kv(order, at, false);
   const Scaled<A> reflected = k.times(weight);
-  const auto k_leads = abs(value_of(plain(reflected) / plain(i))) > V(1);
+  const auto k_leads = abs(unscaled(plain(reflected) / plain(i))) > V(1);
   const Scaled<A> major = select(k_leads, reflected, i);
   Scaled<A> share = select(k_leads, i, reflected) / major;
   // At a whole order the share is zero. Past e^400, its slope could only turn an overflow into NaN.
   const auto huge = plain(weight) == V(0) && plain(share.exponent.hi) > V(400);
   share.exponent = select(huge, Extended<A>(400), share.exponent);
-  const A factor = select(k_leads, -weight, weight) / (-value_of(share) + V(1));
+  const A factor = select(k_leads, -weight, weight) / (-unscaled(share) + V(1));
 
   const auto of_i = [&] {
     return Scaled<A>{-at.log_x, order + order} +

@@ -116,7 +116,7 @@ class RealOrderBessel {
     const Extended<V> per_step = select(relative, V(-in_x) * log_x, Extended<V>(0));
     const Scaled<V> first = highest(result.first);
     const auto has_second = v <= V(0) && (!is_integer(v) || V(in_v) > V(0));
-    V sum = value_of(unless(
+    V sum = unscaled(unless(
                          has_second, [&] { return first + highest(result.second); }, first)
                          .times_exp(per_step));
 

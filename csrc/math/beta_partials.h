@@ -134,17 +134,17 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b) {
     result =
         unless(beside_pole, [&] { return beta_mixed_partial_beside_pole(a, b, value); }, result);
   }
-  const V usual = value_of(result);
+  const V usual = unscaled(result);
   const V huge = at_least(a, b);
   const auto far_out = [&] {
     // B = gamma(other) huge^-other, and each derivative in `huge` lowers the power by one.
     const V other = at_most(a, b);
     const V in_huge = select(a > b, V(orders.in[0]), V(orders.in[1]));
     const auto grows = huge == infinity<V>() && in_huge > V(0) && other < -in_huge;
-    const V limit = select(grows, value_of(value) * V(mixed ? -1 : 1), usual);
+    const V limit = select(grows, unscaled(value) * V(mixed ? -1 : 1), usual);
     // Short of infinity, the slope -other / huge of log(B) may underflow.
     const auto faint = in_huge == V(1) && huge < infinity<V>() && abs(other) < V(kNear);
-    return select(faint, value_of(value.times(-other)) / huge, limit);
+    return select(faint, unscaled(value.times(-other)) / huge, limit);
   };
   const V partial = unless(huge > V(0x1p900), far_out, usual);
   const auto beyond = beyond_second_order(given_a) || beyond_second_order(given_b);

@@ -7,8 +7,8 @@
 //   locate(x), holds(x)       the point at x, and whether x is in the support
 //   is_regular(parameters)    where not, all the mass is at atom(parameters), which may be NaN
 //   on_atom(x)                the distribution function there
-//   tamed(parameters)         the same distribution, with no parameter that could overflow
-//   is_distorted(parameters)  where taming changes the derivatives, which are then NaN
+//   bounded(parameters)       the same distribution, with no parameter that could overflow
+//   is_distorted(parameters)  where bounding changes the derivatives, which are then NaN
 //   tail(parameters, point, tolerance), density(parameters, point)
 //   log_slope(parameters, point)   the derivative in x of log(density)
 //   solve(parameters, p, q)   the point with the mass p below it, and q above
@@ -42,7 +42,7 @@ EXT_INLINE Scaled<A> corrected_normal_tail(const Extended<A>& square, const A& z
 }
 
 // A point that does not move with the parameters.
-struct Still {
+struct Fixed {
   template <typename A, typename V>
   EXT_INLINE A coordinate(V x, V /*direction*/) const {
     return A(x);
@@ -63,7 +63,7 @@ struct Moving {
 
   template <typename A>
   EXT_INLINE A coordinate(V x, V direction) const {
-    return variable<A>(x, direction * value_of(first), direction * value_of(second));
+    return variable<A>(x, direction * unscaled(first), direction * unscaled(second));
   }
 
   template <typename A>
@@ -86,12 +86,12 @@ class Distribution {
     for (int i = 0; i < kCount; ++i) {
       parameters_[i] = select(regular_, given[i], V(1));
     }
-    parameters_ = D::tamed(parameters_);
+    parameters_ = D::bounded(parameters_);
   }
 
   EXT_INLINE V cdf(V x, double tolerance) const {
     const Tail<V> tail = D::tail(parameters_, locate(x), tolerance);
-    const V mass = value_of(tail.mass);
+    const V mass = unscaled(tail.mass);
     const V usual = select(upper_ ? tail.is_lower : !tail.is_lower, V(1) - mass, mass);
     const auto degenerate = [&] {
       const V step = select(upper_ ? x < atom_ : x > atom_, V(1), V(0));
@@ -111,11 +111,11 @@ class Distribution {
       }
       if (j == kCount) {
         return highest(D::density(variables<Dual<V>>(parameters_, i, i),
-                                  D::template moved<Dual<V>>(point, Still())));
+                                  D::template moved<Dual<V>>(point, Fixed())));
       }
-      return orders.total() == 1 ? mass_slope(i, point) : mass_bend(i, j, point, Still());
+      return orders.total() == 1 ? mass_slope(i, point) : mass_bend(i, j, point, Fixed());
     };
-    V partial = value_of(lower_partial());
+    V partial = unscaled(lower_partial());
     if (i < kCount && j == kCount) {  // d^(a - 1) log(d), as the distance d tends to zero
       partial = select(at_finite_end(i, point), select(parameters_[i] > V(1), V(0), -infinity<V>()),
                        partial);
@@ -215,7 +215,7 @@ class Distribution {
       return j == kCount ? x_j * relative_mixed_partial(i, point, rate, x_i)
                          : rate * mass_bend(i, j, point, Moving<V>{x_i, x_j});
     };
-    V result = value_of(orders.total() == 1 ? x_i : second());
+    V result = unscaled(orders.total() == 1 ? x_i : second());
 
     const V sign(upper_ && orders.in[kCount] == 1 ? -1 : 1);
     if (i < kCount && j == kCount) {  // -d^(1 - a) log(d), as the distance d tends to zero
@@ -243,7 +243,7 @@ class Distribution {
       return highest(cornish_fisher_quantile(D::spread(variables<A>(parameters_, i, j)), moving));
     });
     const Extended<V> log_rate = (z * V(0.5)) * Extended<V>(z) + V(kHalfLog2Pi);
-    return value_of(Scaled<V>{V(in_p) * log_rate, upper_ && in_p == 1 ? -slope : slope});
+    return unscaled(Scaled<V>{V(in_p) * log_rate, upper_ && in_p == 1 ? -slope : slope});
   }
 
   // The highest derivative that the dual numbers carry, of the mass below the point.
@@ -260,7 +260,7 @@ class Distribution {
     const auto huge = parameters_[i] > V(0x1p200);
     auto parameters = variables<Dual<V>>(parameters_, i, i);
     parameters[i].slope = select(huge, parameters_[i], V(1));
-    const Scaled<V> slope = highest_of_mass(parameters, D::template moved<Dual<V>>(point, Still()));
+    const Scaled<V> slope = highest_of_mass(parameters, D::template moved<Dual<V>>(point, Fixed()));
     return unless(huge, [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
   }
 

@@ -34,7 +34,7 @@ EXT_OUTLINE UnitPoint<A> from_logit(const Extended<A>& s) {
   using V = Plain<A>;
   const auto past_half = plain(s.hi) > V(0);
   const Extended<A> log_odds = select(past_half, -s, s);
-  const A odds = value_of(Scaled<A>{log_odds, A(1)});
+  const A odds = unscaled(Scaled<A>{log_odds, A(1)});
   const A y = A(1) / (odds + V(1));
   const Extended<A> log_y = -log_of_sum(A(1), odds);
   return UnitPoint<A>{odds * y, y, log_odds + log_y, log_y}.mirrored(past_half);
@@ -254,7 +254,7 @@ struct BetaDistribution {
 
   // Where a + b could overflow, the distribution is far narrower than one ULP.
   template <typename V>
-  static EXT_INLINE Parameters<V> tamed(const Parameters<V>& shape) {
+  static EXT_INLINE Parameters<V> bounded(const Parameters<V>& shape) {
     const V scale = select(is_distorted(shape), V(0x1p-100), V(1));
     return {shape[0] * scale, shape[1] * scale};
   }

@@ -174,7 +174,7 @@ struct GammaDistribution {
   }
 
   template <typename V>
-  static EXT_INLINE Parameters<V> tamed(const Parameters<V>& a) {
+  static EXT_INLINE Parameters<V> bounded(const Parameters<V>& a) {
     return a;
   }
 
@@ -222,7 +222,7 @@ struct GammaDistribution {
   static EXT_OUTLINE Point<V> solve(const Parameters<V>& parameters, V p, V q) {
     const V a = parameters[0];
     const auto point_at = [](const Extended<V>& s) {
-      return Point<V>{value_of(Scaled<V>{s, V(1)}), s};
+      return Point<V>{unscaled(Scaled<V>{s, V(1)}), s};
     };
     const Target<V> target{p, q};
     // P < x^a / gamma(a + 1), and Q is far below the least double at x = 2 a + 1600.

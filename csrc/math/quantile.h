@@ -65,9 +65,9 @@ EXT_INLINE Extended<V> find_quantile(Target<V> target, V least_shape, Extended<V
     const Probe<V> probe = probe_at(select(active, s, Extended<V>(0)));
     const Scaled<V> mass =
         unless((lower && !probe.tail.is_lower) || (!lower && probe.tail.is_lower),
-               [&] { return Scaled<V>(V(1) - value_of(probe.tail.mass)); }, probe.tail.mass);
+               [&] { return Scaled<V>(V(1) - unscaled(probe.tail.mass)); }, probe.tail.mass);
     const V excess = (mass.exponent + log_extended(mass.factor) - wanted).rounded();
-    const V size = at_least(value_of(probe.density / mass), V(0x1p-1000));
+    const V size = at_least(unscaled(probe.density / mass), V(0x1p-1000));
     const V rate = select(lower, size, -size);
     const V k = probe.slope - rate;
     const V newton = -excess / rate;

@@ -70,8 +70,9 @@ EXT_INLINE Scaled<Plain<A>> plain(const Scaled<A>& x) {
   return {{plain(x.exponent.hi), x.exponent.lo}, plain(x.factor)};
 }
 
+// The plain number, which may overflow or underflow.
 template <typename V>
-EXT_OUTLINE V value_of(const Scaled<V>& x) {
+EXT_OUTLINE V unscaled(const Scaled<V>& x) {
   const auto [hi, lo] = two_sum(x.exponent.hi, x.exponent.correction());
   const V bounded = clamp(hi, -exp_limit<V>(), exp_limit<V>());
   const auto [k, excess] = exp_parts(TwoPart<V>{bounded, select(bounded == hi, lo, V(0))});
@@ -81,10 +82,10 @@ EXT_OUTLINE V value_of(const Scaled<V>& x) {
 }
 
 template <typename A>
-EXT_INLINE Dual<A> value_of(const Scaled<Dual<A>>& x) {
+EXT_INLINE Dual<A> unscaled(const Scaled<Dual<A>>& x) {
   const Extended<A> exponent{x.exponent.hi.value, x.exponent.lo};
   const A slope = fma(x.factor.value, x.exponent.hi.slope, x.factor.slope);
-  return {value_of(Scaled<A>{exponent, x.factor.value}), value_of(Scaled<A>{exponent, slope})};
+  return {unscaled(Scaled<A>{exponent, x.factor.value}), unscaled(Scaled<A>{exponent, slope})};
 }
 
 template <typename A>
@@ -93,7 +94,7 @@ EXT_OUTLINE Scaled<A> operator+(const Scaled<A>& a, const Scaled<A>& b) {
   const auto swapped = !vanishes(b) && (vanishes(a) || plain(b.exponent.hi) > plain(a.exponent.hi));
   const Scaled<A> major = select(swapped, b, a);
   const Scaled<A> minor = select(swapped, a, b);
-  return {major.exponent, major.factor + value_of(minor.times_exp(-major.exponent))};
+  return {major.exponent, major.factor + unscaled(minor.times_exp(-major.exponent))};
 }
 
 template <typename A>

@@ -111,7 +111,7 @@ struct StudentDistribution {
 
   // An infinite df gives the normal distribution.
   template <typename V>
-  static EXT_INLINE Parameters<V> tamed(const Parameters<V>& df) {
+  static EXT_INLINE Parameters<V> bounded(const Parameters<V>& df) {
     return {clamp(df[0], V(0x1p-1000), V(0x1p900))};
   }
 
@@ -140,7 +140,7 @@ struct StudentDistribution {
       const A a = select(nearly_normal, A(1), df * V(0.5));
       const UnitPoint<A> point = from_logit(student_logit(df, at));
       const Tail<A> both = beta_tail(a, A(0.5), point, beta_kernel(a, A(0.5), point), tolerance);
-      const auto from_center = [&] { return Scaled<A>(-value_of(both.mass) + V(1)); };
+      const auto from_center = [&] { return Scaled<A>(-unscaled(both.mass) + V(1)); };
       return unless(!both.is_lower, from_center, both.mass).times(A(0.5));
     };
     return {branch(nearly_normal, [&] { return nearly_normal_tail(df, at.x); }, by_beta), t < V(0)};
@@ -175,7 +175,7 @@ struct StudentDistribution {
     const Extended<V> logit = beta_quantile_logit(V(0.5) * df[0], V(0.5), {tails, V(1) - tails});
     const Extended<V> log_size =
         select(abs(logit.hi) < V(kLogOfInfinity), V(0.5) * (log_extended(df[0]) - logit), -logit);
-    return {copysign(value_of(Scaled<V>{log_size, V(1)}), p - q), log_size};
+    return {copysign(unscaled(Scaled<V>{log_size, V(1)}), p - q), log_size};
   }
 };
 

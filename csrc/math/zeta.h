@@ -84,7 +84,7 @@ EXT_OUTLINE S zeta(S s, V x) {
   const V slope = select(undefined || pole, nan<V>(), V(0));
   const auto at = [&](TwoPart<V> point) {
     const Extended<S> log_x = constant<S>(log_extended(point.hi));
-    return value_of(Scaled<S>{(S(1) - finite_s) * log_x, scaled_zeta<Result>(finite_s, point.hi)});
+    return unscaled(Scaled<S>{(S(1) - finite_s) * log_x, scaled_zeta<Result>(finite_s, point.hi)});
   };
   return unless(
       !(undefined || pole || x == infinity<V>()), [&] { return reflect_zeta(order, x, at); },

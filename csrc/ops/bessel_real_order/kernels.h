@@ -13,6 +13,11 @@ struct Bessel : math::RealOrderBessel {
   EXT_INLINE V value(V v, V x) const {
     return RealOrderBessel::value(v, x);
   }
+
+  template <typename Result, typename V>
+  EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V v, V x) const {
+    return each_partial(*this, wanted, v, x);
+  }
 };
 
 using Kernels = MultivariateKernels<Bessel>;

@@ -12,7 +12,12 @@ struct Beta {
 
   template <typename Result, typename V>
   EXT_INLINE V value(V a, V b) const {
-    return logarithm ? math::log_beta(a, b).rounded() : math::value_of(math::beta(a, b));
+    return logarithm ? math::log_beta(a, b).rounded() : math::unscaled(math::beta(a, b));
+  }
+
+  template <typename Result, typename V>
+  EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V a, V b) const {
+    return each_partial(*this, wanted, a, b);
   }
 
   template <typename V>

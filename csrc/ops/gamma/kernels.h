@@ -115,6 +115,11 @@ struct Zeta {
     return math::zeta<Result>(s, x);
   }
 
+  template <typename Result, typename V>
+  EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V s, V x) const {
+    return each_partial(*this, wanted, s, x);
+  }
+
   template <typename V>
   EXT_INLINE V partial(Orders<2> orders, V s, V x) const {
     // Each derivative in x turns zeta(s, x) into -s zeta(s + 1, x).

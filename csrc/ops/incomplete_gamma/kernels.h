@@ -16,6 +16,11 @@ struct LogPoch {
     return math::log_poch(a, m).rounded();
   }
 
+  template <typename Result, typename V>
+  EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V a, V m) const {
+    return each_partial(*this, wanted, a, m);
+  }
+
   template <typename V>
   EXT_INLINE V partial(Orders<2> orders, V a, V m) const {
     return math::log_poch_partial(orders, a, m);
