@@ -12,11 +12,14 @@ from torch_ext._api.bessel_real_order import *
 from torch_ext._api.beta import *
 from torch_ext._api.clamping import *
 from torch_ext._api.elementary import *
+from torch_ext._api.elus import *
 from torch_ext._api.error_function import *
 from torch_ext._api.gamma import *
+from torch_ext._api.incomplete_gamma import *
 from torch_ext._api.integrals import *
 from torch_ext._api.polynomials import *
 from torch_ext._api.ranges import *
+from torch_ext._api.windows import *
 from torch_ext._drop_in import *
 from torch_ext._runtime import *
 

@@ -1,27 +1,16 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import (
-    Number,
-    unary,
-)
+from torch_ext._api.arguments import Number, call_unary
 
 __all__ = [
-    "celu",
-    "celu_",
-    "elu",
-    "elu_",
     "expit",
     "gelu",
     "gelu_",
-    "hardtanh",
-    "hardtanh_",
     "log_sigmoid",
     "logsigmoid",
     "mish",
     "mish_",
-    "selu",
-    "selu_",
     "sigmoid",
     "sigmoid_",
     "silu",
@@ -32,36 +21,6 @@ __all__ = [
 ]
 
 ext = torch.ops.ext
-
-
-def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
-    """x if x > 0, else alpha * (exp(x) - 1). All real x; 2 ULP."""
-    return ext.elu_(input, alpha) if inplace else ext.elu(input, alpha)
-
-
-def elu_(input: Tensor, alpha: float = 1.0) -> Tensor:
-    """`elu`, in place."""
-    return ext.elu_(input, alpha)
-
-
-def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
-    """x if x > 0, else alpha * (exp(x / alpha) - 1). All real x; 4 max(1, |x / alpha|) ULP."""
-    return ext.celu_(input, alpha) if inplace else ext.celu(input, alpha)
-
-
-def celu_(input: Tensor, alpha: float = 1.0) -> Tensor:
-    """`celu`, in place."""
-    return ext.celu_(input, alpha)
-
-
-def selu(input: Tensor, inplace: bool = False) -> Tensor:
-    """1.0507... * elu(x, 1.6732...). All real x; 4 ULP."""
-    return ext.selu_(input) if inplace else ext.selu(input)
-
-
-def selu_(input: Tensor) -> Tensor:
-    """`selu`, in place."""
-    return ext.selu_(input)
 
 
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
@@ -82,22 +41,6 @@ def mish(input: Tensor, inplace: bool = False) -> Tensor:
 def mish_(input: Tensor) -> Tensor:
     """`mish`, in place."""
     return ext.mish_(input)
-
-
-def hardtanh(
-    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
-) -> Tensor:
-    """clamp(x, min_val, max_val), in the dtype of x and with no gradient on a bound. Exact."""
-    if min_val > max_val:
-        raise ValueError("min_val cannot be greater than max_val")
-    return (
-        ext.hardtanh_(input, min_val, max_val) if inplace else ext.hardtanh(input, min_val, max_val)
-    )
-
-
-def hardtanh_(input: Tensor, min_val: float = -1.0, max_val: float = 1.0) -> Tensor:
-    """`hardtanh`, in place."""
-    return ext.hardtanh_(input, min_val, max_val)
 
 
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
@@ -124,12 +67,12 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
 
 def log_sigmoid(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """log(sigmoid(x)). All real x; 4 ULP."""
-    return unary(ext.log_sigmoid, input, out)
+    return call_unary(ext.log_sigmoid, input, out)
 
 
 def sigmoid(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """1 / (1 + exp(-x)). All real x; 4 ULP."""
-    return unary(ext.sigmoid, input, out)
+    return call_unary(ext.sigmoid, input, out)
 
 
 def sigmoid_(input: Tensor) -> Tensor:
@@ -139,7 +82,7 @@ def sigmoid_(input: Tensor) -> Tensor:
 
 def tanh(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent. All real x; 4 ULP."""
-    return unary(ext.tanh, input, out)
+    return call_unary(ext.tanh, input, out)
 
 
 def tanh_(input: Tensor) -> Tensor:

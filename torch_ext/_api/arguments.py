@@ -14,24 +14,26 @@ NARROWER_THAN_DOUBLE = {
 }
 
 
-def as_tensor(value: Tensor | Number, other: Tensor) -> Tensor:
+def promoted_with(value: Tensor | Number, other: Tensor) -> Tensor:
     """A number becomes a 0-d tensor that promotes with `other` as the number would."""
     if not isinstance(value, NUMBERS):
         return value
     dtype = torch.result_type(other, value)
     # An integer stays wide, so that the operator sees one that `dtype` cannot hold.
     if not dtype.is_floating_point:
-        return in_dtype(value, torch.int64, other.device)
-    return in_double(value, other.device).to(dtype)
+        return scalar_tensor(value, torch.int64, other.device)
+    return to_float64(value, other.device).to(dtype)
 
 
-def in_dtype(value: Any, dtype: torch.dtype, device: torch.types.Device = None) -> Tensor:
+def scalar_tensor(value: Any, dtype: torch.dtype, device: torch.types.Device = None) -> Tensor:
     """A number as a 0-d tensor."""
     return torch.scalar_tensor(value, dtype=dtype, device=device)
 
 
-def in_double(value: Any, device: torch.types.Device = None) -> Tensor:
-    return in_dtype(value, torch.float64, device) if isinstance(value, NUMBERS) else value.double()
+def to_float64(value: Any, device: torch.types.Device = None) -> Tensor:
+    if isinstance(value, NUMBERS):
+        return scalar_tensor(value, torch.float64, device)
+    return value.double()
 
 
 def would_round(value: Any, dtype: torch.dtype) -> bool:
@@ -48,7 +50,7 @@ def would_round(value: Any, dtype: torch.dtype) -> bool:
     return not (value == 0 or (tiny <= abs(value) <= largest and has_its_digits))
 
 
-def rounded(result: Tensor, out: Tensor | None) -> Tensor:
+def to_default_dtype(result: Tensor, out: Tensor | None) -> Tensor:
     """A function of numbers alone is computed in double, and has the default dtype."""
     result = result.to(torch.get_default_dtype())
     return result if out is None else torch.mul(result, 1, out=out)
@@ -67,9 +69,11 @@ def floating_dtype(tensors: list[Tensor]) -> torch.dtype:
     return dtype
 
 
-def unary(operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any) -> Tensor:
+def call_unary(
+    operator: Any, input: Tensor | Number, out: Tensor | None, *parameters: Any
+) -> Tensor:
     if isinstance(input, NUMBERS):
-        return rounded(operator(in_double(input), *parameters), out)
+        return to_default_dtype(operator(to_float64(input), *parameters), out)
     return operator(input, *parameters) if out is None else operator(input, *parameters, out=out)
 
 
@@ -108,10 +112,10 @@ def exact_end(end: Any) -> Tensor:
     if isinstance(end, complex):
         return torch.tensor(end, dtype=torch.complex128, device="cpu")
     dtype = torch.int64 if isinstance(end, (int, torch.SymInt)) else torch.float64
-    return in_dtype(end, dtype, "cpu")
+    return scalar_tensor(end, dtype, "cpu")
 
 
-def call_spacing(
+def call_spaced_range(
     plain: Any,
     batched: Any,
     args: tuple[Any, ...],
@@ -134,16 +138,16 @@ def call_spacing(
     return call_factory(batched, args, out, dtype, layout, device, *flags)
 
 
-def binary(
+def call_binary(
     operator: Any, first: Tensor | Number, second: Tensor | Number, out: Tensor | None
 ) -> Tensor:
     """For an operator with overloads that take either argument as a number."""
     if isinstance(first, NUMBERS) and isinstance(second, NUMBERS):
-        return rounded(operator(in_double(first), second), out)
+        return to_default_dtype(operator(to_float64(first), second), out)
     return operator(first, second) if out is None else operator(first, second, out=out)
 
 
-def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
+def call_with_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
     """For an operator that takes only tensors, and returns a floating one.
 
     A number has no say in the result's dtype. If that cannot hold it, the call is made in double.
@@ -153,13 +157,13 @@ def of_tensors(operator: Any, out: Tensor | None, *args: Any) -> Tensor:
         dtype = floating_dtype(tensors)
         device = next((t.device for t in tensors if t.dim()), None)
         if any([would_round(a, dtype) for a in args if isinstance(a, NUMBERS)]):
-            args = tuple(in_double(a, device) for a in args)
+            args = tuple(to_float64(a, device) for a in args)
             return operator(*args).to(dtype) if out is None else operator(*args, out=out)
-        args = tuple(in_dtype(a, dtype, device) if isinstance(a, NUMBERS) else a for a in args)
+        args = tuple(scalar_tensor(a, dtype, device) if isinstance(a, NUMBERS) else a for a in args)
     return operator(*args) if out is None else operator(*args, out=out)
 
 
-def of_tensors_in_place(operator: Any, in_place: Any, input: Tensor, other: Any) -> Tensor:
+def call_in_place(operator: Any, in_place: Any, input: Tensor, other: Any) -> Tensor:
     if isinstance(other, NUMBERS) and would_round(other, input.dtype):
-        return input.copy_(of_tensors(operator, None, input, other))
-    return in_place(input, as_tensor(other, input))
+        return input.copy_(call_with_tensors(operator, None, input, other))
+    return in_place(input, promoted_with(other, input))

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import Number, of_tensors
+from torch_ext._api.arguments import Number, call_with_tensors
 
 __all__ = ["iv", "iv_ratio", "ive", "kv", "kve", "log_iv", "log_kv"]
 
@@ -13,7 +13,7 @@ def iv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> 
 
     Any real v, and x >= 0 unless v is an integer; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.iv, out, v, x)
+    return call_with_tensors(ext.iv, out, v, x)
 
 
 def ive(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -21,7 +21,7 @@ def ive(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) ->
 
     Any real v, and x >= 0 unless v is an integer; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.ive, out, v, x)
+    return call_with_tensors(ext.ive, out, v, x)
 
 
 def log_iv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -29,7 +29,7 @@ def log_iv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None)
 
     Any real v, and x >= 0 unless v is an integer; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.log_iv, out, v, x)
+    return call_with_tensors(ext.log_iv, out, v, x)
 
 
 def iv_ratio(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -37,7 +37,7 @@ def iv_ratio(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = Non
 
     Any real v, and x >= 0 unless v is an integer; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.iv_ratio, out, v, x)
+    return call_with_tensors(ext.iv_ratio, out, v, x)
 
 
 def kv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -45,7 +45,7 @@ def kv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> 
 
     Any real v, and x >= 0; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.kv, out, v, x)
+    return call_with_tensors(ext.kv, out, v, x)
 
 
 def kve(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -53,7 +53,7 @@ def kve(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) ->
 
     Any real v, and x >= 0; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.kve, out, v, x)
+    return call_with_tensors(ext.kve, out, v, x)
 
 
 def log_kv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -61,4 +61,4 @@ def log_kv(v: Tensor | Number, x: Tensor | Number, *, out: Tensor | None = None)
 
     Any real v, and x >= 0; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.log_kv, out, v, x)
+    return call_with_tensors(ext.log_kv, out, v, x)

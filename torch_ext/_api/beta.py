@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import Number, of_tensors
+from torch_ext._api.arguments import Number, call_with_tensors
 
 __all__ = ["beta", "betainc", "betaincinv", "betaln", "stdtr", "stdtrit"]
 
@@ -13,7 +13,7 @@ def betaln(a: Tensor | Number, b: Tensor | Number, *, out: Tensor | None = None)
 
     All real a and b; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.betaln, out, a, b)
+    return call_with_tensors(ext.betaln, out, a, b)
 
 
 def beta(a: Tensor | Number, b: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -21,7 +21,7 @@ def beta(a: Tensor | Number, b: Tensor | Number, *, out: Tensor | None = None) -
 
     All real a and b; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.beta, out, a, b)
+    return call_with_tensors(ext.beta, out, a, b)
 
 
 def betainc(
@@ -31,7 +31,7 @@ def betainc(
 
     a, b >= 0 and 0 <= x <= 1; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.betainc, out, a, b, x)
+    return call_with_tensors(ext.betainc, out, a, b, x)
 
 
 def betaincinv(
@@ -41,7 +41,7 @@ def betaincinv(
 
     a, b >= 0 and 0 <= p <= 1; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.betaincinv, out, a, b, p)
+    return call_with_tensors(ext.betaincinv, out, a, b, p)
 
 
 def stdtr(df: Tensor | Number, t: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -49,7 +49,7 @@ def stdtr(df: Tensor | Number, t: Tensor | Number, *, out: Tensor | None = None)
 
     df > 0, infinity too; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.stdtr, out, df, t)
+    return call_with_tensors(ext.stdtr, out, df, t)
 
 
 def stdtrit(df: Tensor | Number, p: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -57,4 +57,4 @@ def stdtrit(df: Tensor | Number, p: Tensor | Number, *, out: Tensor | None = Non
 
     df > 0 and 0 <= p <= 1; 16 ULP in float32, 2e-13 in float64.
     """
-    return of_tensors(ext.stdtrit, out, df, p)
+    return call_with_tensors(ext.stdtrit, out, df, p)

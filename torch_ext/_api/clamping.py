@@ -1,21 +1,31 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import Number, as_tensor
+from torch_ext._api.arguments import Number, promoted_with
 
-__all__ = ["clamp", "clamp_", "clamp_max", "clamp_max_", "clamp_min", "clamp_min_", "clip"]
+__all__ = [
+    "clamp",
+    "clamp_",
+    "clamp_max",
+    "clamp_max_",
+    "clamp_min",
+    "clamp_min_",
+    "clip",
+    "hardtanh",
+    "hardtanh_",
+]
 
 ext = torch.ops.ext
 Bound = Tensor | Number
 
 
-def _alike(
+def _bounds_of_one_kind(
     input: Tensor, min: Bound | None, max: Bound | None
 ) -> tuple[Bound | None, Bound | None]:
     """The operator takes two numbers or two tensors."""
     if min is None or max is None or isinstance(min, Tensor) == isinstance(max, Tensor):
         return min, max
-    return as_tensor(min, input), as_tensor(max, input)
+    return promoted_with(min, input), promoted_with(max, input)
 
 
 def clamp(
@@ -26,13 +36,13 @@ def clamp(
     A floating bound is rounded to the result's dtype, to infinity if need be. An integer bound
     beyond the dtype is ignored if it cannot bind, and is an error if it would be stored.
     """
-    min, max = _alike(input, min, max)
+    min, max = _bounds_of_one_kind(input, min, max)
     return ext.clamp(input, min, max) if out is None else ext.clamp(input, min, max, out=out)
 
 
 def clamp_(input: Tensor, min: Bound | None = None, max: Bound | None = None) -> Tensor:
     """`clamp`, in place."""
-    return ext.clamp_(input, *_alike(input, min, max))
+    return ext.clamp_(input, *_bounds_of_one_kind(input, min, max))
 
 
 def clamp_min(input: Tensor, min: Bound, *, out: Tensor | None = None) -> Tensor:
@@ -53,6 +63,22 @@ def clamp_max(input: Tensor, max: Bound, *, out: Tensor | None = None) -> Tensor
 def clamp_max_(input: Tensor, max: Bound) -> Tensor:
     """`clamp_max`, in place."""
     return ext.clamp_max_(input, max)
+
+
+def hardtanh(
+    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
+) -> Tensor:
+    """clamp(x, min_val, max_val), in the dtype of x and with no gradient on a bound. Exact."""
+    if min_val > max_val:
+        raise ValueError("min_val cannot be greater than max_val")
+    return (
+        ext.hardtanh_(input, min_val, max_val) if inplace else ext.hardtanh(input, min_val, max_val)
+    )
+
+
+def hardtanh_(input: Tensor, min_val: float = -1.0, max_val: float = 1.0) -> Tensor:
+    """`hardtanh`, in place."""
+    return ext.hardtanh_(input, min_val, max_val)
 
 
 clip = clamp

@@ -1,12 +1,7 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import (
-    Number,
-    binary,
-    of_tensors,
-    unary,
-)
+from torch_ext._api.arguments import Number, call_binary, call_unary, call_with_tensors
 
 __all__ = [
     "entr",
@@ -38,7 +33,7 @@ ext = torch.ops.ext
 
 def exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """e^x. All real x; 2 ULP."""
-    return unary(ext.exp, input, out)
+    return call_unary(ext.exp, input, out)
 
 
 def exp_(input: Tensor) -> Tensor:
@@ -48,7 +43,7 @@ def exp_(input: Tensor) -> Tensor:
 
 def exp2(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """2^x. All real x; 4 ULP."""
-    return unary(ext.exp2, input, out)
+    return call_unary(ext.exp2, input, out)
 
 
 def exp2_(input: Tensor) -> Tensor:
@@ -58,7 +53,7 @@ def exp2_(input: Tensor) -> Tensor:
 
 def expm1(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """e^x - 1. All real x; 2 ULP."""
-    return unary(ext.expm1, input, out)
+    return call_unary(ext.expm1, input, out)
 
 
 def expm1_(input: Tensor) -> Tensor:
@@ -68,7 +63,7 @@ def expm1_(input: Tensor) -> Tensor:
 
 def log(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """The natural logarithm. x >= 0; 2 ULP."""
-    return unary(ext.log, input, out)
+    return call_unary(ext.log, input, out)
 
 
 def log_(input: Tensor) -> Tensor:
@@ -78,7 +73,7 @@ def log_(input: Tensor) -> Tensor:
 
 def log1p(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """log(1 + x). x >= -1; 2 ULP."""
-    return unary(ext.log1p, input, out)
+    return call_unary(ext.log1p, input, out)
 
 
 def log1p_(input: Tensor) -> Tensor:
@@ -88,7 +83,7 @@ def log1p_(input: Tensor) -> Tensor:
 
 def sinc(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """sin(pi x) / (pi x). All real x; 4 ULP."""
-    return unary(ext.sinc, input, out)
+    return call_unary(ext.sinc, input, out)
 
 
 def sinc_(input: Tensor) -> Tensor:
@@ -98,12 +93,12 @@ def sinc_(input: Tensor) -> Tensor:
 
 def entr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """-x log(x) for x >= 0, and -inf below; 4 ULP."""
-    return unary(ext.entr, input, out)
+    return call_unary(ext.entr, input, out)
 
 
 def logit(input: Tensor | Number, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """log(p / (1 - p)), where p is first clamped to [eps, 1 - eps] if given. 0 <= p <= 1; 4 ULP."""
-    return unary(ext.logit, input, out, eps)
+    return call_unary(ext.logit, input, out, eps)
 
 
 def logit_(input: Tensor, eps: float | None = None) -> Tensor:
@@ -115,12 +110,12 @@ def logaddexp(
     input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None
 ) -> Tensor:
     """log(e^a + e^b). All real a and b; 16 ULP in float32, 2e-13 in float64."""
-    return of_tensors(ext.logaddexp, out, input, other)
+    return call_with_tensors(ext.logaddexp, out, input, other)
 
 
 def xlogy(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """x log(y), and 0 where x = 0. y >= 0; 16 ULP in float32, 2e-13 in float64."""
-    return binary(ext.xlogy, input, other, out)
+    return call_binary(ext.xlogy, input, other, out)
 
 
 def xlogy_(input: Tensor, other: Tensor | Number) -> Tensor:
@@ -130,17 +125,17 @@ def xlogy_(input: Tensor, other: Tensor | Number) -> Tensor:
 
 def xlog1py(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """x log(1 + y), and 0 where x = 0. y >= -1; 16 ULP in float32, 2e-13 in float64."""
-    return binary(ext.xlog1py, input, other, out)
+    return call_binary(ext.xlog1py, input, other, out)
 
 
 def log1mexp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """log(1 - e^x). x <= 0; 4 ULP."""
-    return unary(ext.log1mexp, input, out)
+    return call_unary(ext.log1mexp, input, out)
 
 
 def softplus_inverse(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """log(e^x - 1). x >= 0; 4 ULP."""
-    return unary(ext.softplus_inverse, input, out)
+    return call_unary(ext.softplus_inverse, input, out)
 
 
 def lambertw(input: Tensor | Number, k: int = 0, *, out: Tensor | None = None) -> Tensor:
@@ -148,4 +143,4 @@ def lambertw(input: Tensor | Number, k: int = 0, *, out: Tensor | None = None) -
 
     x >= -1/e, and x <= 0 for k = -1; 4 ULP.
     """
-    return unary(ext.lambertw, input, out, k)
+    return call_unary(ext.lambertw, input, out, k)

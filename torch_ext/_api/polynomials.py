@@ -1,10 +1,7 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import (
-    Number,
-    binary,
-)
+from torch_ext._api.arguments import Number, call_binary
 
 __all__ = [
     "chebyshev_polynomial_t",
@@ -31,7 +28,7 @@ def chebyshev_polynomial_t(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.chebyshev_polynomial_t, input, n, out)
+    return call_binary(ext.chebyshev_polynomial_t, input, n, out)
 
 
 def chebyshev_polynomial_u(
@@ -41,7 +38,7 @@ def chebyshev_polynomial_u(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.chebyshev_polynomial_u, input, n, out)
+    return call_binary(ext.chebyshev_polynomial_u, input, n, out)
 
 
 def chebyshev_polynomial_v(
@@ -51,7 +48,7 @@ def chebyshev_polynomial_v(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.chebyshev_polynomial_v, input, n, out)
+    return call_binary(ext.chebyshev_polynomial_v, input, n, out)
 
 
 def chebyshev_polynomial_w(
@@ -61,7 +58,7 @@ def chebyshev_polynomial_w(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.chebyshev_polynomial_w, input, n, out)
+    return call_binary(ext.chebyshev_polynomial_w, input, n, out)
 
 
 def shifted_chebyshev_polynomial_t(
@@ -71,7 +68,7 @@ def shifted_chebyshev_polynomial_t(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.shifted_chebyshev_polynomial_t, input, n, out)
+    return call_binary(ext.shifted_chebyshev_polynomial_t, input, n, out)
 
 
 def shifted_chebyshev_polynomial_u(
@@ -81,7 +78,7 @@ def shifted_chebyshev_polynomial_u(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.shifted_chebyshev_polynomial_u, input, n, out)
+    return call_binary(ext.shifted_chebyshev_polynomial_u, input, n, out)
 
 
 def shifted_chebyshev_polynomial_v(
@@ -91,7 +88,7 @@ def shifted_chebyshev_polynomial_v(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.shifted_chebyshev_polynomial_v, input, n, out)
+    return call_binary(ext.shifted_chebyshev_polynomial_v, input, n, out)
 
 
 def shifted_chebyshev_polynomial_w(
@@ -101,7 +98,7 @@ def shifted_chebyshev_polynomial_w(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.shifted_chebyshev_polynomial_w, input, n, out)
+    return call_binary(ext.shifted_chebyshev_polynomial_w, input, n, out)
 
 
 def hermite_polynomial_h(
@@ -111,7 +108,7 @@ def hermite_polynomial_h(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.hermite_polynomial_h, input, n, out)
+    return call_binary(ext.hermite_polynomial_h, input, n, out)
 
 
 def hermite_polynomial_he(
@@ -121,7 +118,7 @@ def hermite_polynomial_he(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.hermite_polynomial_he, input, n, out)
+    return call_binary(ext.hermite_polynomial_he, input, n, out)
 
 
 def laguerre_polynomial_l(
@@ -131,7 +128,7 @@ def laguerre_polynomial_l(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.laguerre_polynomial_l, input, n, out)
+    return call_binary(ext.laguerre_polynomial_l, input, n, out)
 
 
 def legendre_polynomial_p(
@@ -141,4 +138,4 @@ def legendre_polynomial_p(
 
     All real x, and n <= 100,000; 16 ULP in float32, 2e-13 in float64.
     """
-    return binary(ext.legendre_polynomial_p, input, n, out)
+    return call_binary(ext.legendre_polynomial_p, input, n, out)

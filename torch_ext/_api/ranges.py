@@ -1,9 +1,9 @@
 import torch
 from torch import Tensor
 
-from torch_ext._api.arguments import Number, call_factory, call_spacing
+from torch_ext._api.arguments import Number, call_factory, call_spaced_range
 
-__all__ = ["arange", "kaiser_window", "linspace", "logspace"]
+__all__ = ["arange", "linspace", "logspace"]
 
 ext = torch.ops.ext
 
@@ -58,7 +58,9 @@ def linspace(
     float64 is within 1 ULP of the larger end; narrower dtypes are that, rounded once.
     """
     options = (out, dtype, layout, device, requires_grad, pin_memory)
-    return call_spacing(ext.linspace, ext.batched_linspace, (start, end, steps), endpoint, *options)
+    return call_spaced_range(
+        ext.linspace, ext.batched_linspace, (start, end, steps), endpoint, *options
+    )
 
 
 def logspace(
@@ -81,26 +83,4 @@ def logspace(
     """
     args = (start, end, steps, base)
     options = (out, dtype, layout, device, requires_grad, pin_memory)
-    return call_spacing(ext.logspace, ext.batched_logspace, args, endpoint, *options)
-
-
-def kaiser_window(
-    window_length: int,
-    periodic: bool = True,
-    beta: float = 12.0,
-    *,
-    out: Tensor | None = None,
-    dtype: torch.dtype | None = None,
-    layout: torch.layout | None = None,
-    device: torch.types.Device = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-) -> Tensor:
-    """I0(beta sqrt(1 - r^2)) / I0(beta) for r from -1 to 1, which a periodic window leaves out.
-
-    Any beta. It is computed in double and rounded once; float64 is within 2e-13.
-    """
-    args = (window_length, periodic, beta)
-    return call_factory(
-        ext.kaiser_window, args, out, dtype, layout, device, requires_grad, pin_memory
-    )
+    return call_spaced_range(ext.logspace, ext.batched_logspace, args, endpoint, *options)
