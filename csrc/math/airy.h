@@ -15,7 +15,7 @@ EXT_INLINE TwoPart<V> three_halves_power(V a, TwoPart<double> factor) {
   const V root = sqrt(a);
   const auto [hi, lo] = two_product(a, root);
   const V rest = fma(fma(-root, root, a), root * V(0.5), lo);
-  const auto constant = split<element_t<V>>(factor);
+  const auto constant = two_part_cast<element_t<V>>(factor);
   const auto scaled = two_product(hi, constant);
   return {scaled.hi, fma(rest, V(constant.hi), scaled.lo)};
 }
@@ -30,22 +30,24 @@ EXT_INLINE V airy(V x) {
     const auto zeta = three_halves_power(at_most(a, by_precision<V>(40, 160)),
                                          {-2.0 / 3, -3.700743415417188e-17});
     const V q = V(2) / (V(2) - zeta.hi);
-    return kOrder == 0
-               ? exp_parts(zeta).times(V(0.25) / fourth_root, airy0_decay(q))
-               : exp_parts(zeta).times(V(-0.25) * at_most(fourth_root, V(4)), airy1_decay(q));
+    return kOrder == 0 ? exp_parts(zeta).times(V(0.25) / fourth_root, fitted::airy0_decay(q))
+                       : exp_parts(zeta).times(V(-0.25) * at_most(fourth_root, V(4)),
+                                               fitted::airy1_decay(q));
   };
   const auto oscillating = [&] {
     // zeta / pi. Far out the phase has lost its meaning, but stays a number.
     const auto [hi, lo] =
         three_halves_power(at_most(a, V(1e20)), {0.2122065907891938, -1.3119117783454992e-17});
     const V q = V(4) / fma(hi, V(std::numbers::pi), V(4));
-    const V shift = kOrder == 0 ? airy0_phase(q) : airy1_phase(q);
+    const V shift = kOrder == 0 ? fitted::airy0_phase(q) : fitted::airy1_phase(q);
     const auto sum = two_sum(modulo_two(hi), modulo_two(lo));
     const TwoPart<V> angle{sum.hi, sum.lo + shift};
-    return kOrder == 0 ? wave(V(2) / fourth_root, airy0_modulus(q), angle, 0.25)
-                       : wave(V(2) * fourth_root, airy1_modulus(q), angle, -0.25);
+    return kOrder == 0 ? wave(V(2) / fourth_root, fitted::airy0_modulus(q), angle, 0.25)
+                       : wave(V(2) * fourth_root, fitted::airy1_modulus(q), angle, -0.25);
   };
-  const auto central = [&] { return kOrder == 0 ? airy0_central(x) : airy1_central(x); };
+  const auto central = [&] {
+    return kOrder == 0 ? fitted::airy0_central(x) : fitted::airy1_central(x);
+  };
 
   const V result =
       branch(x > V(1), decaying, [&] { return branch(x < V(-2), oscillating, central); });

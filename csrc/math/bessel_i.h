@@ -27,8 +27,8 @@ template <typename V>
 EXT_INLINE V i0(V x) {
   const V square = x * x;
   return branch(
-      abs(x) < V(kBesselISplit), [&] { return fma(square, i0_series_tail(square), V(1)); },
-      [&] { return bessel_i_large(abs(x), [](V t) { return i0_correction(t); }); });
+      abs(x) < V(kBesselISplit), [&] { return fma(square, fitted::i0_remainder(square), V(1)); },
+      [&] { return bessel_i_large(abs(x), [](V t) { return fitted::i0_correction(t); }); });
 }
 
 template <typename V>
@@ -36,8 +36,11 @@ EXT_INLINE V i1(V x) {
   const V square = x * x;
   const V half = x * V(0.5);
   return branch(
-      abs(x) < V(kBesselISplit), [&] { return fma(half, square * i1_series_tail(square), half); },
-      [&] { return copysign(bessel_i_large(abs(x), [](V t) { return i1_correction(t); }), x); });
+      abs(x) < V(kBesselISplit),
+      [&] { return fma(half, square * fitted::i1_remainder(square), half); },
+      [&] {
+        return copysign(bessel_i_large(abs(x), [](V t) { return fitted::i1_correction(t); }), x);
+      });
 }
 
 // e^-|x| I0(x) or e^-|x| I1(x). Below the split, e^-|x| would add its error to that of I, so these
@@ -47,14 +50,15 @@ EXT_INLINE V scaled_bessel_i(V x) {
   const V a = abs(x);
   const auto near = [&] {
     return kOrder == 0
-               ? Corrected<V>{V(1) / (V(1) + a), i0e_near(a)}.value()
-               : Corrected<V>{a / fma(a, fma(a, V(0.875), V(1.5)), V(2)), i1e_near(a)}.value();
+               ? Corrected<V>{V(1) / (V(1) + a), fitted::i0e_near(a)}.value()
+               : Corrected<V>{a / fma(a, fma(a, V(0.875), V(1.5)), V(2)), fitted::i1e_near(a)}
+                     .value();
   };
   const auto far = [&] {
     const V t = V(160) / a;  // 1024 times the usual t, which could be subnormal
     const V usual = t * V(1.0 / 1024);
     return Corrected<V>{sqrt(t) * V(1.0 / 32),
-                        kOrder == 0 ? i0_correction(usual) : i1_correction(usual)}
+                        kOrder == 0 ? fitted::i0_correction(usual) : fitted::i1_correction(usual)}
         .value();
   };
   const V result = branch(a < V(kBesselISplit), near, far);
@@ -68,10 +72,12 @@ EXT_INLINE V scaled_bessel_i_slope(V x) {
   const V slope = branch(
       a < V(kBesselISplit),
       [&] {
-        return (kOrder == 0 ? i0e_slope_near(a) : i1e_slope_near(a)) / fma(a, a + V(2), V(1));
+        return (kOrder == 0 ? fitted::i0e_slope_near(a) : fitted::i1e_slope_near(a)) /
+               fma(a, a + V(2), V(1));
       },
       [&] {
-        return (kOrder == 0 ? i0e_slope_far(V(1) / a) : i1e_slope_far(V(1) / a)) / sqrt(a) / a;
+        return (kOrder == 0 ? fitted::i0e_slope_far(V(1) / a) : fitted::i1e_slope_far(V(1) / a)) /
+               sqrt(a) / a;
       });
   return kOrder == 0 ? select(x == V(0), V(0), copysign(slope, -x)) : slope;
 }
@@ -110,7 +116,7 @@ class I0Derivative {
   template <typename V>
   EXT_INLINE V correction(V t) const {
     const V reciprocal = t * V(32.0 / 5);
-    V before(0), current = V(1) + i0_correction(t), next = V(1) + i1_correction(t);
+    V before(0), current = V(1) + fitted::i0_correction(t), next = V(1) + fitted::i1_correction(t);
     for (int n = 0; n + 2 <= order_; ++n) {
       const V after = fma(fma(V(n), before, -V(n + 1) * next), reciprocal, current);
       before = current, current = next, next = after;

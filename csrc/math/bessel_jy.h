@@ -19,8 +19,9 @@ EXT_INLINE V bessel_wave(V x, double ahead) {
   const V amplitude = sqrt(V(400) / x) * V(0.125);  // 400 keeps the quotient normal
   // What the quotient and the root lost joins the correction.
   const V lost = fma(-amplitude * at_most(x, V(Limits<V>::max())), amplitude, V(6.25)) * V(0.08);
-  const V modulus = (kOrder == 0 ? modulus0_correction(q) : modulus1_correction(q)) + lost;
-  const V phase = kOrder == 0 ? phase0_correction(q) : phase1_correction(q);
+  const V modulus =
+      (kOrder == 0 ? fitted::modulus0_correction(q) : fitted::modulus1_correction(q)) + lost;
+  const V phase = kOrder == 0 ? fitted::phase0_correction(q) : fitted::phase1_correction(q);
   return wave(amplitude, modulus, {hi, lo + phase}, ahead - 0.25 - 0.5 * kOrder);
 }
 
@@ -28,7 +29,8 @@ EXT_INLINE V bessel_wave(V x, double ahead) {
 template <int kOrder, typename V>
 EXT_INLINE V bessel_j_series(V x) {
   const V square = x * x;
-  return fma(square, kOrder == 0 ? j0_series_tail(square) : j1_series_tail(square), V(1));
+  return fma(square, kOrder == 0 ? fitted::j0_remainder(square) : fitted::j1_remainder(square),
+             V(1));
 }
 
 template <int kOrder, typename V>
@@ -44,9 +46,9 @@ EXT_INLINE V bessel_y(V x) {
   const auto series = [&] {
     const V log_term = log(x) * bessel_j_series<kOrder>(x);
     if constexpr (kOrder == 0) {
-      return fma(log_term, V(kTwoOverPi), y0_regular(x * x));
+      return fma(log_term, V(kTwoOverPi), fitted::y0_regular(x * x));
     } else {
-      const V regular = x * fma(log_term, V(kTwoOverPi / 2), y1_regular(x * x));
+      const V regular = x * fma(log_term, V(kTwoOverPi / 2), fitted::y1_regular(x * x));
       return select(x == V(0), -infinity<V>(), regular - V(kTwoOverPi) / x);
     }
   };
@@ -72,7 +74,7 @@ EXT_INLINE V spherical_bessel_j0(V x) {
   const V a = abs(x);
   const V square = x * x * V(std::numbers::inv_pi * std::numbers::inv_pi);
   return branch(
-      a < V(1.5), [&] { return fma(square, sinc_tail(square), V(1)); },
+      a < V(1.5), [&] { return fma(square, fitted::sinc_remainder(square), V(1)); },
       [&] { return wave(V(4), V(std::numbers::pi / 4 - 1), half_turns(a), 0) / a; });
 }
 
@@ -81,7 +83,7 @@ EXT_INLINE V spherical_bessel_j0_slope(V x) {
   const V a = abs(x);
   const V scaled = x * V(std::numbers::inv_pi * std::numbers::inv_pi);
   return branch(
-      a < V(2.25), [&] { return scaled * sinc_slope_series(scaled * x); },
+      a < V(2.25), [&] { return scaled * fitted::sinc_slope_series(scaled * x); },
       [&] {
         const auto angle = half_turns(a);
         const V pi(std::numbers::pi);

@@ -13,11 +13,12 @@ EXT_INLINE V bessel_k_series(V x) {
   const V square = x * x;
   const V logarithm = log(x);
   if constexpr (kOrder == 0) {
-    const V regular = fma(-logarithm * square, i0_series_tail(square), k0_regular(square));
+    const V regular =
+        fma(-logarithm * square, fitted::i0_remainder(square), fitted::k0_regular(square));
     return select(x == V(0), infinity<V>(), regular - logarithm);
   } else {
-    const V half_i1 = fma(square * V(0.5), i1_series_tail(square), V(0.5));
-    const V product = fma(square, fma(logarithm, half_i1, k1_regular(square)), V(1));
+    const V half_i1 = fma(square * V(0.5), fitted::i1_remainder(square), V(0.5));
+    const V product = fma(square, fma(logarithm, half_i1, fitted::k1_regular(square)), V(1));
     return select(x == V(0), infinity<V>(), product / x);
   }
 }
@@ -26,7 +27,8 @@ EXT_INLINE V bessel_k_series(V x) {
 template <int kOrder, typename V>
 EXT_INLINE Corrected<V> bessel_k_tail(V x) {
   const V q = V(3) / (V(3) + x);
-  return {sqrt(V(100) / x) * V(0.125), kOrder == 0 ? k0_correction(q) : k1_correction(q)};
+  return {sqrt(V(100) / x) * V(0.125),
+          kOrder == 0 ? fitted::k0_correction(q) : fitted::k1_correction(q)};
 }
 
 template <int kOrder, typename V>
@@ -60,7 +62,7 @@ EXT_INLINE V scaled_bessel_k0_slope(V x) {
     return select(x == V(0), -k1, (bessel_k_series<0>(x) - k1) * exp(x));
   };
   return branch(x < V(1), series,
-                [&] { return k0e_slope_ratio(V(3) / (V(3) + x)) * V(1.25) / sqrt(x) / x; });
+                [&] { return fitted::k0e_slope_ratio(V(3) / (V(3) + x)) * V(1.25) / sqrt(x) / x; });
 }
 
 // e^x (K1 - K0 - K1 / x)

@@ -21,8 +21,8 @@ template <typename A>
 EXT_OUTLINE KPair<A> k_series(const A& mu, const A& x, const Extended<A>& log_half_x) {
   using V = Plain<A>;
   const A square = mu * mu;
-  const A even = reciprocal_gamma_even(square);
-  const A odd = reciprocal_gamma_odd(square);
+  const A even = fitted::reciprocal_gamma_even(square);
+  const A odd = fitted::reciprocal_gamma_odd(square);
   const A logarithm = -log_half_x.rounded();
   const A sigma = mu * logarithm;
   const A growth = unscaled(Scaled<A>{-(mu * log_half_x), A(1)});
@@ -89,7 +89,7 @@ EXT_INLINE Scaled<A> k_by_temme(const A& v, const BesselArgument<A>& at, Conditi
   using V = Plain<A>;
   const V steps = select(active, round(plain(v)), V(0));
   const A mu = v - steps;
-  const Extended<A> log_half_x = at.log_x - Extended<A>{A(std::numbers::ln2), ln2_tail<V>()};
+  const Extended<A> log_half_x = at.log_x - Extended<A>{A(std::numbers::ln2), ln2_lo<V>()};
   const auto near = plain(at.x) <= V(kKSeriesTo);
   KPair<A> pair{A(0), A(0)};
   if (any(active && !near)) {

@@ -12,7 +12,7 @@ EXT_OUTLINE A deviance_ratio(const A& a, const A& gap) {
   using V = Plain<A>;
   const A s = gap * V(0.5) / (a + gap * V(0.5));
   const A u = -s + V(1);
-  return u * V(0.5) * (-(s * u * atanh_remainder(s * s)) + V(1));
+  return u * V(0.5) * (-(s * u * fitted::atanh_remainder(s * s)) + V(1));
 }
 
 // gap - a log(1 + gap / a). `logarithm()` is that logarithm, and is asked for away from the peak.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/erf.h"
-#include "math/gamma.h"
+#include "math/log_gamma.h"
 #include "numeric/dual.h"
 
 namespace ext::math::inline EXT_TARGET {

@@ -18,11 +18,12 @@ class Elliptic {
 
     const auto above = m > V(0.5) || m < V(-1);
     const V near = select(above, select(negative_, V(1), V(1) - m), abs(m)) / stretch.hi;
-    const V tail = elliptic_k_tail(near);
+    const V tail = fitted::elliptic_k_remainder(near);
     const V k_over_pi = fma(near, tail, V(0.5));
-    const V d = elliptic_d(near);
+    const V d = fitted::elliptic_d(near);
     const V pi(std::numbers::pi);
-    const V angle = unless(above, [&] { return -log_plus(near, log_nome_regular(near)); }, pi);
+    const V angle =
+        unless(above, [&] { return -log_plus(near, fitted::log_nome_regular(near)); }, pi);
     k_ = fma(angle, fma(near, tail, -root_error_ * k_over_pi), V(0.5) * angle);
     e_ = select(above, fma(angle * near, d * V(std::numbers::inv_pi), V(0.5) / k_over_pi),
                 fma(near, fma(pi, tail, -d), V(0.5) * pi));

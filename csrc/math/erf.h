@@ -17,13 +17,13 @@ constexpr double kOneOverSqrt2Pi = std::numbers::inv_sqrtpi / std::numbers::sqrt
 // erfcx(a) = e^(a^2) erfc(a), for a >= 0.
 template <typename V>
 EXT_INLINE Corrected<V> erfcx_parts(V a) {
-  return {V(0.5) / fma(a, V(0.875), V(0.5)), erfcx_correction(bounded_ratio(a, 3))};
+  return {V(0.5) / fma(a, V(0.875), V(0.5)), fitted::erfcx_correction(bounded_ratio(a, 3))};
 }
 
 // factor * e^(a^2 / 2) ndtr(-a), for a >= 0.
 template <typename V>
 EXT_INLINE Corrected<V> mills_parts(V a, V factor) {
-  return {factor / fma(a, V(2.5), V(2)), mills_correction(bounded_ratio(a, 4))};
+  return {factor / fma(a, V(2.5), V(2)), fitted::mills_correction(bounded_ratio(a, 4))};
 }
 
 // Beyond it, the normal tail is zero even with a factor of |x|.
@@ -35,7 +35,7 @@ EXT_INLINE V normal_limit() {
 // factor * ndtr(-a), for 0 <= a <= normal_limit. That range needs a shorter polynomial.
 template <typename V>
 EXT_INLINE V normal_tail(V a, V factor) {
-  const V correction = normal_tail_correction(a / (V(3.5) + a));
+  const V correction = fitted::normal_tail_correction(a / (V(3.5) + a));
   return exp_of_bounded_square(a, -0.5).times(factor / fma(a, V(2.5), V(2)), correction);
 }
 
@@ -43,8 +43,8 @@ template <typename V>
 EXT_INLINE V erf(V x) {
   const V a = at_most(abs(x), by_precision<V>(4, 6));
   return branch(
-      a < V(1), [&] { return fma(x, erf_series(x * x), x); },
-      [&] { return copysign(expm1_negative(log_erfc(a)), x); });
+      a < V(1), [&] { return fma(x, fitted::erf_series(x * x), x); },
+      [&] { return copysign(expm1_negative(fitted::log_erfc(a)), x); });
 }
 
 template <typename V>
@@ -69,7 +69,7 @@ EXT_INLINE V erfcx(V x) {
 template <typename V>
 EXT_INLINE V erfcx_slope(V x) {
   const V a = abs(x);
-  const V positive = erfcx_slope_ratio(V(3) / (V(3) + a)) / (V(1) + a) / (V(1) + a);
+  const V positive = fitted::erfcx_slope_ratio(V(3) / (V(3) + a)) / (V(1) + a) / (V(1) + a);
   const auto reflected = [&] {
     return exp_of_square(x, 1).times(V(4) * at_least(x, V(-100))) + positive;
   };

@@ -16,7 +16,7 @@ EXT_INLINE V quantile(V z, V w, double spread, Central central) {
   const auto far = [&] {
     const V t = V(1) / sqrt(sqrt(at_most(w, V(kQuantileReach))));
     const V correction =
-        unless(t < V(0.4055), [&] { return quantile_far_tail(t); }, quantile_tail(t));
+        unless(t < V(0.4055), [&] { return fitted::erfinv_far_tail(t); }, fitted::erfinv_tail(t));
     const V leading = sqrt(w * V(spread));
     return select(w == infinity<V>(), w, Corrected<V>{leading, correction}.value());
   };
@@ -25,20 +25,20 @@ EXT_INLINE V quantile(V z, V w, double spread, Central central) {
 
 template <typename V>
 EXT_INLINE V erfinv(V x) {
-  return quantile(x, -log(fma(-x, x, V(1))), 1, [](V w) { return erfinv_central(w); });
+  return quantile(x, -log(fma(-x, x, V(1))), 1, [](V w) { return fitted::erfinv_central(w); });
 }
 
 template <typename V>
 EXT_INLINE V ndtri(V p) {
   const V four_p = V(4) * p;
   return quantile(fma(V(2), p, V(-1)), -log(fma(-four_p, p, four_p)), 2,
-                  [](V w) { return ndtri_central(w); });
+                  [](V w) { return fitted::ndtri_central(w); });
 }
 
 template <typename V>
 EXT_INLINE V erfcinv(V q) {
   return quantile(V(1) - q, -log(V(2) * fma(V(-0.5) * q, q, q)), 1,
-                  [](V w) { return erfinv_central(w); });
+                  [](V w) { return fitted::erfinv_central(w); });
 }
 
 // The x with log_ndtr(x) = y.
@@ -49,7 +49,7 @@ EXT_INLINE V ndtri_exp(V y) {
   const auto [k, r] = reduce_by_ln2<V>({bounded, V(0)});
   const auto [linear, rest] = expm1_parts<V>({k + V(1), r});
   const V w = (bounded - y) - log(V(-4) * exp(bounded) * expm1(bounded));
-  const V usual = quantile(linear + rest, w, 2, [](V w) { return ndtri_central(w); });
+  const V usual = quantile(linear + rest, w, 2, [](V w) { return fitted::ndtri_central(w); });
 
   // Beyond the fits, two of Newton's steps on x^2 / 2 - log(mills(x)) = -y.
   const auto far = [&] {

@@ -15,26 +15,32 @@ struct Reduced {
 };
 
 template <typename V>
-EXT_INLINE V ln2_tail() {  // ln(2) - V(ln(2))
+EXT_INLINE V ln2_lo() {  // ln(2) - V(ln(2))
   return by_precision<V>(-1.904654299957768e-09, 2.3190468138462996e-17);
 }
 
 template <typename V>
 EXT_INLINE Reduced<V> reduce_by_ln2(TwoPart<V> x) {
   const V k = round_product(x.hi, V(std::numbers::log2e));
-  return {k, {fma(k, -V(std::numbers::ln2), x.hi), fma(k, -ln2_tail<V>(), x.lo)}};
+  return {k, {fma(k, -V(std::numbers::ln2), x.hi), fma(k, -ln2_lo<V>(), x.lo)}};
 }
 
 // e^r - 1 for a reduced r.
 template <typename V>
 EXT_INLINE V expm1_reduced(V r) {
-  return fma(r * r, exp_remainder(r), r);
+  return fma(r * r, fitted::exp_remainder(r), r);
 }
 
 // Beyond it, e^x overflows or underflows with any reasonable factor. Within it, ldexp holds.
 template <typename V>
 EXT_INLINE V exp_limit() {
   return by_precision<V>(174, 1416);
+}
+
+// x without its infinities: far enough out, any power of it times e^-|x| is zero.
+template <typename V>
+EXT_INLINE V clamp_to_exp_limit(V x) {
+  return clamp(x, -exp_limit<V>(), exp_limit<V>());
 }
 
 // e^x = 2^k (1 + excess). Held so, it can take a factor even where it is not representable.
@@ -73,8 +79,8 @@ EXT_INLINE ExpParts<V> exp_parts(TwoPart<V> x) {
 // For any x.
 template <typename V>
 EXT_INLINE ExpParts<V> exp_parts(V x) {
-  const auto [k, r] = reduce_by_ln2<V>({clamp(x, -exp_limit<V>(), exp_limit<V>()), V(0)});
-  return {k, expm1_reduced(fma(k, -ln2_tail<V>(), r.hi))};
+  const auto [k, r] = reduce_by_ln2<V>({clamp_to_exp_limit(x), V(0)});
+  return {k, expm1_reduced(fma(k, -ln2_lo<V>(), r.hi))};
 }
 
 template <typename V>
@@ -85,7 +91,7 @@ EXT_INLINE V exp(V x) {
 
 template <typename V>
 EXT_INLINE ExpParts<V> exp2_parts(V x) {
-  x = clamp(x, -exp_limit<V>(), exp_limit<V>());
+  x = clamp_to_exp_limit(x);
   const V k = round(x);
   return {k, expm1_reduced((x - k) * V(std::numbers::ln2))};
 }
@@ -128,7 +134,7 @@ template <typename V>
 EXT_INLINE TwoPart<V> expm1_parts(Reduced<V> x) {
   const auto [r, r_tail] = x.r;
   const V power = pow2(x.k);
-  const V curve = r * r * exp_remainder(r);
+  const V curve = r * r * fitted::exp_remainder(r);
   return {fma(power, r, power - V(1)), power * fma(r_tail, (V(1) + r) + curve, curve)};
 }
 

@@ -16,7 +16,7 @@ EXT_INLINE V gamma_by_product(V r, V n) {
     const V term = select(rising, r + V(j + 1), r - V(j));
     product = multiply<V>(product, {select(abs(n - V(1)) > V(j), term, V(1)), V(0)});
   }
-  const V excess = r * reciprocal_gamma_tail(r);
+  const V excess = r * fitted::reciprocal_gamma_remainder(r);
   const V falling = product.hi + fma(product.hi, excess, product.lo);
   return select(rising, product.hi + product.lo, V(1)) / select(rising, V(1) + excess, falling);
 }
@@ -24,7 +24,7 @@ EXT_INLINE V gamma_by_product(V r, V n) {
 // factor * gamma(x), for |x| >= 4. Below zero, gamma(x) = pi / (sin(pi x) |x| gamma(|x|)).
 template <typename V>
 EXT_INLINE V gamma_by_stirling(V x, V factor) {
-  const auto constant = split<element_t<V>>({0.9189385332046728, -3.8782941580672414e-17});
+  const auto constant = two_part_cast<element_t<V>>({0.9189385332046728, -3.8782941580672414e-17});
   const auto negative = x < V(0);
   const V a = at_most(abs(x), by_precision<V>(50, 200));
   const auto [hi, lo] = log_two_part(a, V(0));

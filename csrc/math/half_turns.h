@@ -1,7 +1,7 @@
 // Angles in half turns, x / pi, where a whole number of them comes off exactly.
 #pragma once
 
-#include "math/coefficients/inverse_pi.h"
+#include "math/coefficients/half_turns.h"
 #include "math/sinc.h"
 
 namespace ext::math::inline EXT_TARGET {
@@ -19,7 +19,7 @@ EXT_INLINE TwoPart<V> huge_half_turns(V x) {
     const auto [hi, lo] = two_sum(sum.hi, modulo_two(term));
     sum = {modulo_two(hi), sum.lo + lo};
   };
-  for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
+  fitted::for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
     x = x * V(Limits<V>::epsilon() / 2);
     const auto [hi, lo] = two_product(x, V(digit));
     add(hi);
@@ -32,7 +32,7 @@ EXT_INLINE TwoPart<V> huge_half_turns(V x) {
 template <typename V>
 EXT_INLINE TwoPart<V> half_turns(V x) {
   const auto usual =
-      two_product(x, split<element_t<V>>({std::numbers::inv_pi, -1.9678676675182486e-17}));
+      two_product(x, two_part_cast<element_t<V>>({std::numbers::inv_pi, -1.9678676675182486e-17}));
   const auto huge = x > by_precision<V>(0x1p19, 0x1p48);
   if (!any(huge)) {
     return usual;
@@ -47,7 +47,7 @@ EXT_INLINE V wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
   const V n = round(angle.hi + (angle.lo + V(shift)));
   const V r = ((angle.hi - n) + V(shift)) + angle.lo;
   const V square = r * r;
-  const V bend = square * sinc_tail(square);
+  const V bend = square * fitted::sinc_remainder(square);
   const V signed_amplitude = amplitude * parity_sign(n);
   return fma(signed_amplitude, r,
              signed_amplitude * r * (fma(correction, bend, correction) + bend));

@@ -98,8 +98,11 @@ EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, const A& x, V sign) {
   const A eta = gap / a * sqrt(ratio + ratio);
   const A root = sqrt(a);
   const A t = A(1) / a;
-  A sum = fma(fma(fma(temme_7(eta), t, temme_6(eta)), t, temme_5(eta)), t, temme_4(eta));
-  sum = fma(fma(fma(fma(sum, t, temme_3(eta)), t, temme_2(eta)), t, temme_1(eta)), t, temme_0(eta));
+  A sum = fma(fma(fma(fitted::temme_7(eta), t, fitted::temme_6(eta)), t, fitted::temme_5(eta)), t,
+              fitted::temme_4(eta));
+  sum = fma(
+      fma(fma(fma(sum, t, fitted::temme_3(eta)), t, fitted::temme_2(eta)), t, fitted::temme_1(eta)),
+      t, fitted::temme_0(eta));
   return corrected_normal_tail(gap * Extended<A>(gap / a * ratio),
                                eta * root * (sign * V(1 / std::numbers::sqrt2)),
                                sum * (sign * V(kOneOverSqrt2Pi)) / root);

@@ -43,14 +43,15 @@ EXT_INLINE V lambert_by_steps(V x, bool lower_branch) {
 
 // The number nearest to -1/e counts as the branch point.
 template <typename V>
-EXT_INLINE Lambert<V> lambert(V x, bool lower_branch) {
-  const auto inverse_e = split<element_t<V>>({0.36787944117144233, -1.2428753672788363e-17});
+EXT_INLINE Lambert<V> lambert_w(V x, bool lower_branch) {
+  const auto inverse_e =
+      two_part_cast<element_t<V>>({0.36787944117144233, -1.2428753672788363e-17});
   const V gap = x + V(inverse_e.hi);
   const V distance = select(gap == V(0), gap, gap + V(inverse_e.lo));
   const V root = sqrt(distance * V(2 * std::numbers::e));
   const V p = lower_branch ? -root : root;
   const auto near = !(root > V(0.625));
-  const V excess = unless(near, [&] { return p * p * lambert_branch_tail(p); }, V(0));
+  const V excess = unless(near, [&] { return p * p * fitted::lambert_branch_remainder(p); }, V(0));
   V w = branch(
       near, [&] { return (p - V(1)) + excess; }, [&] { return lambert_by_steps(x, lower_branch); });
   if (lower_branch) {
@@ -63,8 +64,8 @@ EXT_INLINE Lambert<V> lambert(V x, bool lower_branch) {
 
 // W / (x (1 + W))
 template <typename V>
-EXT_INLINE V lambert_slope(V x, bool lower_branch) {
-  const auto [w, w_plus_one] = lambert(x, lower_branch);
+EXT_INLINE V lambert_w_slope(V x, bool lower_branch) {
+  const auto [w, w_plus_one] = lambert_w(x, lower_branch);
   const V share = select(abs(w) == infinity<V>(), V(1), w / w_plus_one);
   return select(x == V(0), lower_branch ? -infinity<V>() : V(1), share / x);
 }

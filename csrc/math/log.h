@@ -10,7 +10,7 @@ namespace ext::math::inline EXT_TARGET {
 
 template <typename V>
 EXT_INLINE V log1p_reduced(V f) {
-  return fma(f * f, log1p_remainder(f), f);
+  return fma(f * f, fitted::log1p_remainder(f), f);
 }
 
 // log(x) + offset, for a positive, finite x. The offset goes in before the last rounding.
@@ -38,10 +38,11 @@ EXT_INLINE TwoPart<V> log_two_part(V x, V error) {
   const V s = f / divisor.hi;
   const V residual = fma(-s, divisor.lo + f_error, fma(-s, divisor.hi, f) + f_error);
   const V square = s * s;
-  const V tail = fma(s * square, V(2) * atanh_remainder(square), residual * (V(1) + square - s));
+  const V tail =
+      fma(s * square, V(2) * fitted::atanh_remainder(square), residual * (V(1) + square - s));
   const auto whole = two_product(k, V(std::numbers::ln2));
   const auto sum = two_sum(whole.hi, s + s);
-  return two_sum(sum.hi, tail + (sum.lo + fma(k, ln2_tail<V>(), whole.lo)));
+  return two_sum(sum.hi, tail + (sum.lo + fma(k, ln2_lo<V>(), whole.lo)));
 }
 
 // `usual`, or the logarithm of an x that is not positive and finite.

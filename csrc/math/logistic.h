@@ -6,12 +6,6 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// x without its infinities: far enough out, any power of it times e^-|x| is zero.
-template <typename V>
-EXT_INLINE V tamed(V x) {
-  return clamp(x, -exp_limit<V>(), exp_limit<V>());
-}
-
 // sigma(x) = 1 / (1 + e^-x)
 template <typename V>
 class Logistic {

@@ -40,8 +40,8 @@ EXT_INLINE TwoPart<V> refined_root(TwoPart<V> x) {
 // asin(z) / (pi / 2) to 2^-64, for z in [0, 1/2] and its square.
 template <typename V>
 EXT_INLINE TwoPart<V> right_angles(TwoPart<V> z, TwoPart<V> square) {
-  TwoPart<V> sum{right_angles_tail(square.hi), V(0)};
-  for_right_angles_head([&](double hi, double lo) {
+  TwoPart<V> sum{fitted::right_angles_remainder(square.hi), V(0)};
+  fitted::for_right_angles_head([&](double hi, double lo) {
     const auto rest = multiply(sum, square);
     const V total = V(hi) + rest.hi;  // the coefficient is the larger, so this is a fast two-sum
     sum = {total, ((V(hi) - total) + rest.hi) + (rest.lo + V(lo))};

@@ -11,7 +11,7 @@ namespace ext::math::inline EXT_TARGET {
 template <typename V>
 EXT_INLINE V sinpi_over_pi(V r) {
   const V square = r * r;
-  return fma(r * square, sinc_tail(square), r);
+  return fma(r * square, fitted::sinc_remainder(square), r);
 }
 
 // The r in [-1/2, 1/2] with sin(pi r) = sin(pi x).
@@ -37,7 +37,7 @@ EXT_INLINE V sinc(V x) {
 template <typename V>
 EXT_INLINE V sinc_slope(V x) {
   return branch(
-      abs(x) < V(0.75), [&] { return x * sinc_slope_series(x * x); },
+      abs(x) < V(0.75), [&] { return x * fitted::sinc_slope_series(x * x); },
       [&] {
         const V size = bounded_size(x);
         const V n = round(size);
@@ -50,14 +50,14 @@ EXT_INLINE V sinc_slope(V x) {
 template <typename V>
 EXT_INLINE V pi_cot_pi(V x) {
   const V r = x - round(x);
-  return fma(-r, r, V(0.25)) * cotangent_series(r * r) / r;
+  return fma(-r, r, V(0.25)) * fitted::cotangent_series(r * r) / r;
 }
 
 // (pi / sin(pi x))^2
 template <typename V>
 EXT_INLINE V pi_csc_pi_squared(V x) {
   const V r = x - round(x);
-  return V(1) / r / r + cosecant_tail(r * r);
+  return V(1) / r / r + fitted::cosecant_remainder(r * r);
 }
 
 }  // namespace ext::math::inline EXT_TARGET

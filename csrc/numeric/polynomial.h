@@ -1,3 +1,4 @@
+// The evaluation of polynomials.
 #pragma once
 
 #include "simd/primitives.h"
@@ -20,8 +21,9 @@ EXT_INLINE V horner(V x, const element_t<V> (&c)[kCount]) {
 // side by side. The leading terms, which set the rounding error, stay in Horner's order.
 template <typename V, typename... Coefficients>
 EXT_INLINE V polynomial(V x, Coefficients... coefficients) {
+  constexpr size_t kLongestChain = 12;  // a matter of speed only
   const element_t<V> c[] = {coefficients...};
-  if constexpr (sizeof...(Coefficients) <= 12) {
+  if constexpr (sizeof...(Coefficients) <= kLongestChain) {
     return horner<0, 1>(x, c);
   } else {
     const V square = x * x;
@@ -33,7 +35,7 @@ EXT_INLINE V polynomial(V x, Coefficients... coefficients) {
 // x / (scale + x), which takes [0, inf] to [0, 1] for a polynomial, and keeps a small x's digits.
 template <typename V>
 EXT_INLINE V bounded_ratio(V x, double scale) {
-  x = at_most(x, V(0x1p100));
+  x = at_most(x, V(0x1p100));  // avoids inf / inf; the ratio has long been 1
   return x / (V(scale) + x);
 }
 

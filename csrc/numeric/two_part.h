@@ -8,12 +8,14 @@ namespace ext::numeric::inline EXT_TARGET {
 
 using namespace simd;
 
+// hi + lo, where lo is small beside hi.
 template <typename V>
 struct TwoPart {
   V hi;
   V lo;
 };
 
+// a + b exactly, unless it overflows.
 template <typename V>
 EXT_INLINE TwoPart<V> two_sum(V a, V b) {
   const V sum = a + b;
@@ -21,6 +23,7 @@ EXT_INLINE TwoPart<V> two_sum(V a, V b) {
   return {sum, (a - (sum - b_share)) + (b - b_share)};
 }
 
+// a * b exactly, unless it overflows or the low part underflows.
 template <typename V>
 EXT_INLINE TwoPart<V> two_product(V a, V b) {
   const V product = a * b;
@@ -34,6 +37,7 @@ EXT_INLINE TwoPart<V> two_product(V x, TwoPart<element_t<V>> c) {
   return {hi, fma(x, V(c.lo), lo)};
 }
 
+// a * b less a.lo * b.lo, which is of the order of the low part's own rounding.
 template <typename V>
 EXT_INLINE TwoPart<V> multiply(TwoPart<V> a, TwoPart<V> b) {
   const auto [hi, lo] = two_product(a.hi, b.hi);
@@ -56,7 +60,7 @@ EXT_INLINE TwoPart<V> integer_power(V x, V n) {
 
 // The same number in another precision.
 template <typename T>
-EXT_INLINE TwoPart<T> split(TwoPart<double> x) {
+EXT_INLINE TwoPart<T> two_part_cast(TwoPart<double> x) {
   const T hi = static_cast<T>(x.hi);
   return {hi, static_cast<T>((x.hi - static_cast<double>(hi)) + x.lo)};
 }

@@ -35,6 +35,7 @@ struct Pack {
 template <typename T>
 using PackOf = Pack<typename RegisterOf<T>::type>;
 
+// Applies a function of registers to each of the four in turn.
 template <typename Function, typename... R>
 EXT_INLINE auto each(Function function, const Pack<R>&... packs) {
   return Pack(function(packs.r0...), function(packs.r1...), function(packs.r2...),

@@ -1,21 +1,25 @@
-// The whole vocabulary of math/: the primitives, and the words built from them for any lane type.
+// The primitives that are built from those of scalar.h or pack.h, once for every lane type.
 #pragma once
 
 #include "simd/scalar.h"
 
 namespace ext::simd::inline EXT_TARGET {
 
-// Adding it rounds a number below 2^(digits - 2) to an integer, held in the low bits of the sum.
+// 3/2 * 2^(digits - 1), whose last bit is worth 1. Adding it rounds a number below 2^(digits - 2)
+// in size to an integer, held in the low bits of the sum.
 template <typename V>
 EXT_INLINE V rounding_bias(int offset = 0) {
-  return by_precision<V>(0x1.8p23 + offset, 0x1.8p52 + offset);
+  constexpr double kBias = 1.5 / static_cast<double>(Limits<V>::epsilon());
+  return V(static_cast<element_t<V>>(kBias + offset));
 }
 
-// The integer nearest to a * b.
+// The integer nearest to a * b, for a product below 2^(digits - 2) in size.
 template <typename V>
 EXT_INLINE V round_product(V a, V b) {
   return fma(a, b, rounding_bias<V>()) - rounding_bias<V>();
 }
+
+namespace detail {
 
 // Added to an integer k, it leaves the exponent field of 2^k in the low bits.
 template <typename V>
@@ -23,6 +27,7 @@ EXT_INLINE V exponent_bias() {
   return rounding_bias<V>(Limits<V>::max_exponent - 1);
 }
 
+// 2^k, from k + exponent_bias.
 template <typename V>
 EXT_INLINE V pow2_of_biased(V biased) {
   return on_bits(biased, []<typename Integer>(Integer bits) {
@@ -30,21 +35,24 @@ EXT_INLINE V pow2_of_biased(V biased) {
   });
 }
 
+}  // namespace detail
+
 // 2^k, for an integer k in the range of normal exponents.
 template <typename V>
 EXT_INLINE V pow2(V k) {
-  return pow2_of_biased(k + exponent_bias<V>());
+  return detail::pow2_of_biased(k + detail::exponent_bias<V>());
 }
 
-// x * 2^k, for an integer k within twice the range of normal exponents.
+// x * 2^k, for an integer k within twice the range of normal exponents: half of it at a time.
 template <typename V>
 EXT_INLINE V ldexp(V x, V k) {
-  const V half = fma(k, V(0.5), exponent_bias<V>());
-  const V rest = (k - half) + exponent_bias<V>() * V(2);
-  return x * pow2_of_biased(half) * pow2_of_biased(rest);
+  const V half = fma(k, V(0.5), detail::exponent_bias<V>());
+  const V rest = (k - half) + detail::exponent_bias<V>() * V(2);
+  return x * detail::pow2_of_biased(half) * detail::pow2_of_biased(rest);
 }
 
-// x = 2^exponent * significand, with the significand in [3/4, 3/2).
+// x = 2^exponent * significand, with the significand in [3/4, 3/2): near 1, as a logarithm wants
+// it.
 template <typename V>
 struct Decomposed {
   V exponent;
@@ -74,6 +82,7 @@ EXT_INLINE Decomposed<V> decompose(V x) {
   return {field - select(subnormal, V(kBias + kShift), V(kBias)), significand};
 }
 
+// Infinities count as integers.
 template <typename V>
 EXT_INLINE auto is_integer(V x) {
   return x == round(x);

@@ -1,5 +1,5 @@
-// The words that math is written in, for a plain number on host or device. pack.h gives the same
-// words to vectors, with the same bits. A lane type V is either; constants are spelled V(0.5).
+// The primitives that math/ is written in, for a plain number on host or device. pack.h has the
+// same for vectors, with the same bits. A lane type V is either; constants are spelled V(0.5).
 #pragma once
 
 #include <c10/macros/Macros.h>
@@ -44,12 +44,14 @@
 
 namespace ext::simd::inline EXT_TARGET {
 
+// The 16-bit floats, which are stored and compared, but widened for arithmetic.
 template <typename T>
 concept Narrow = std::same_as<T, c10::Half> || std::same_as<T, c10::BFloat16>;
 
 template <typename T>
 concept Number = std::is_arithmetic_v<T> || Narrow<T>;
 
+// The type of the number in one lane of V.
 template <typename V>
 struct Element {
   using type = typename V::value_type;
@@ -69,6 +71,7 @@ using Limits = std::numeric_limits<element_t<V>>;
 template <typename V>
 constexpr bool is_single = std::same_as<element_t<V>, float>;
 
+// A constant that differs between the precisions.
 template <typename V>
 EXT_INLINE V by_precision(double for_float, double for_double) {
   return V(static_cast<element_t<V>>(is_single<V> ? for_float : for_double));
@@ -121,7 +124,7 @@ EXT_INLINE bool any(bool mask) {
   return mask;
 }
 
-// These three keep a NaN in x. A NaN bound is for the caller to handle.
+// max, min and both. They keep a NaN in x. A NaN bound is for the caller to handle.
 template <Number T>
 EXT_INLINE T at_least(T x, T low) {
   return x < low ? low : x;
@@ -159,7 +162,8 @@ EXT_INLINE T on_bits(T x, Function function) {
 template <typename V>
 EXT_INLINE V round_to_odd(V x) {
   return on_bits(x, []<typename Integer>(Integer bits) {
-    constexpr int64_t kLost = (int64_t{1} << 40) - 1;
+    constexpr int kKept = Limits<c10::Half>::digits + 2;
+    constexpr int64_t kLost = (int64_t{1} << (Limits<double>::digits - kKept)) - 1;
     return (bits | ((bits & Integer(kLost)) + Integer(kLost))) & Integer(~kLost);
   });
 }

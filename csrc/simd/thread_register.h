@@ -1,4 +1,4 @@
-// A GPU thread's register holds one number. These are the words that pack.h asks of it.
+// A GPU thread's register holds one number. These are the primitives that pack.h asks of it.
 #pragma once
 
 #include "simd/primitives.h"
@@ -7,17 +7,17 @@ namespace ext::simd::inline EXT_TARGET {
 namespace native {
 
 template <typename T>
-struct Single {
+struct ThreadRegister {
   using value_type = T;
   T number;
 
-  Single() = default;
-  EXT_INLINE Single(T number) : number(number) {}
+  ThreadRegister() = default;
+  EXT_INLINE ThreadRegister(T number) : number(number) {}
   EXT_INLINE operator T() const { return number; }
 
-  EXT_INLINE Single neg() const { return -number; }
-  EXT_INLINE Single round() const { return simd::round(number); }
-  EXT_INLINE Single floor() const { return simd::floor(number); }
+  EXT_INLINE ThreadRegister neg() const { return -number; }
+  EXT_INLINE ThreadRegister round() const { return simd::round(number); }
+  EXT_INLINE ThreadRegister floor() const { return simd::floor(number); }
 };
 
 struct Mask {
@@ -28,60 +28,62 @@ struct Mask {
   friend EXT_INLINE Mask operator~(Mask a) { return {!a.holds}; }
 };
 
-#define EXT_WORD(Result, name, expression)                    \
-  template <typename T>                                       \
-  EXT_INLINE Result name(Single<T> first, Single<T> second) { \
-    const T a = first, b = second;                            \
-    return {expression};                                      \
+#define EXT_BINARY(Result, name, expression)                                  \
+  template <typename T>                                                       \
+  EXT_INLINE Result name(ThreadRegister<T> first, ThreadRegister<T> second) { \
+    const T a = first, b = second;                                            \
+    return {expression};                                                      \
   }
 
 // clang-format off
-EXT_WORD(Single<T>, operator+, a + b)
-EXT_WORD(Single<T>, operator-, a - b)
-EXT_WORD(Single<T>, operator*, a * b)
-EXT_WORD(Single<T>, operator/, a / b)
-EXT_WORD(Single<T>, copysign, simd::copysign(a, b))
-EXT_WORD(Single<T>, at_least, simd::at_least(a, b))
-EXT_WORD(Single<T>, at_most, simd::at_most(a, b))
-EXT_WORD(Mask, equal, a == b)
-EXT_WORD(Mask, less, a < b)
-EXT_WORD(Mask, less_equal, a <= b)
+EXT_BINARY(ThreadRegister<T>, operator+, a + b)
+EXT_BINARY(ThreadRegister<T>, operator-, a - b)
+EXT_BINARY(ThreadRegister<T>, operator*, a * b)
+EXT_BINARY(ThreadRegister<T>, operator/, a / b)
+EXT_BINARY(ThreadRegister<T>, copysign, simd::copysign(a, b))
+EXT_BINARY(ThreadRegister<T>, at_least, simd::at_least(a, b))
+EXT_BINARY(ThreadRegister<T>, at_most, simd::at_most(a, b))
+EXT_BINARY(Mask, equal, a == b)
+EXT_BINARY(Mask, less, a < b)
+EXT_BINARY(Mask, less_equal, a <= b)
 // clang-format on
 
-#undef EXT_WORD
+#undef EXT_BINARY
 
 template <typename T>
-EXT_INLINE Single<T> abs(Single<T> x) {
+EXT_INLINE ThreadRegister<T> abs(ThreadRegister<T> x) {
   return simd::abs<T>(x);
 }
 
 template <typename T>
-EXT_INLINE Single<T> sqrt(Single<T> x) {
+EXT_INLINE ThreadRegister<T> sqrt(ThreadRegister<T> x) {
   return simd::sqrt<T>(x);
 }
 
 template <typename T>
-EXT_INLINE Mask isnan(Single<T> x) {
+EXT_INLINE Mask isnan(ThreadRegister<T> x) {
   return {simd::isnan<T>(x)};
 }
 
 template <typename T>
-EXT_INLINE Single<T> fma(Single<T> a, Single<T> b, Single<T> c) {
+EXT_INLINE ThreadRegister<T> fma(ThreadRegister<T> a, ThreadRegister<T> b, ThreadRegister<T> c) {
   return simd::fma<T>(a, b, c);
 }
 
 template <typename T>
-EXT_INLINE Single<T> clamp(Single<T> x, Single<T> low, Single<T> high) {
+EXT_INLINE ThreadRegister<T> clamp(ThreadRegister<T> x, ThreadRegister<T> low,
+                                   ThreadRegister<T> high) {
   return simd::clamp<T>(x, low, high);
 }
 
 template <typename T>
-EXT_INLINE Single<T> select(Mask mask, Single<T> if_true, Single<T> if_false) {
+EXT_INLINE ThreadRegister<T> select(Mask mask, ThreadRegister<T> if_true,
+                                    ThreadRegister<T> if_false) {
   return simd::select<T>(mask.holds, if_true, if_false);
 }
 
 template <typename T, typename Function>
-EXT_INLINE Single<T> on_bits(Single<T> x, Function function) {
+EXT_INLINE ThreadRegister<T> on_bits(ThreadRegister<T> x, Function function) {
   return simd::on_bits<T>(x, function);
 }
 
@@ -93,7 +95,7 @@ EXT_INLINE bool any(Mask mask) {
 
 template <typename T>
 struct RegisterOf {
-  using type = native::Single<T>;
+  using type = native::ThreadRegister<T>;
 };
 
 }  // namespace ext::simd::inline EXT_TARGET

@@ -17,9 +17,9 @@ TEMPLATE = """\
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {{
+namespace ext::math::inline EXT_TARGET::fitted {{
 {functions}
-}}  // namespace ext::math::inline EXT_TARGET
+}}  // namespace ext::math::inline EXT_TARGET::fitted
 """
 
 

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // Ai(x), on [-2, 1].
 template <typename V>
@@ -192,4 +192,4 @@ EXT_INLINE V airy1_phase(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,11 +4,11 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (I0(z) - 1) / x, where x = z^2, on [0, 16].
 template <typename V>
-EXT_INLINE V i0_series_tail(V x) {
+EXT_INLINE V i0_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 6, error 0.22 u.
     return polynomial(x, 2.50000000e-01f, 1.56249935e-02f, 4.34031797e-04f, 6.78049219e-06f,
@@ -50,7 +50,7 @@ EXT_INLINE V i0_correction(V x) {
 
 // (2 I1(z) / z - 1) / x, where x = z^2, on [0, 16].
 template <typename V>
-EXT_INLINE V i1_series_tail(V x) {
+EXT_INLINE V i1_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 5, error 0.22 u.
     return polynomial(x, 1.24999970e-01f, 5.20837307e-03f, 1.08488835e-04f, 1.36002029e-06f,
@@ -90,4 +90,4 @@ EXT_INLINE V i1_correction(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // i0e(x) (1 + x) - 1, on [0, 4].
 template <typename V>
@@ -155,4 +155,4 @@ EXT_INLINE V i1e_slope_far(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,11 +4,11 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (J0(z) - 1) / x, where x = z^2, on [0, 4].
 template <typename V>
-EXT_INLINE V j0_series_tail(V x) {
+EXT_INLINE V j0_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 4, error 0.27 u.
     return V(-2.49999985e-01f) + polynomial(x, -3.77816103e-09f, 1.56249609e-02f, -4.33982030e-04f,
@@ -85,7 +85,7 @@ EXT_INLINE V phase0_correction(V x) {
 
 // (2 J1(z) / z - 1) / x, where x = z^2, on [0, 4].
 template <typename V>
-EXT_INLINE V j1_series_tail(V x) {
+EXT_INLINE V j1_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 4, error 0.32 u.
     return polynomial(x, -1.25000000e-01f, 5.20832743e-03f, -1.08500361e-04f, 1.35301082e-06f,
@@ -159,4 +159,4 @@ EXT_INLINE V phase1_correction(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

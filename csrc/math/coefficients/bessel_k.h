@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // K0(z) + log(z) I0(z), where x = z^2, on [0, 1].
 template <typename V>
@@ -112,4 +112,4 @@ EXT_INLINE V k0e_slope_ratio(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,11 +4,11 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (K(x) / pi - 1/2) / x, on [0, 0.5].
 template <typename V>
-EXT_INLINE V elliptic_k_tail(V x) {
+EXT_INLINE V elliptic_k_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 8, error 0.11 u.
     return polynomial(x - V(0.25), 1.46364018e-01f, 1.04298212e-01f, 9.40425396e-02f,
@@ -68,4 +68,4 @@ EXT_INLINE V log_nome_regular(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // erf(z) / z - 1, where x = z^2, on [0, 1].
 template <typename V>
@@ -182,7 +182,7 @@ EXT_INLINE V ndtri_central(V x) {
 
 // erfinv(z) / (z sqrt(w)) - 1, where w = -log(1 - z^2) = x^-4, on [0.405, 0.639].
 template <typename V>
-EXT_INLINE V quantile_tail(V x) {
+EXT_INLINE V erfinv_tail(V x) {
   if constexpr (is_single<V>) {
     // Degree 10, error 0.26 u.
     return polynomial(x - V(0.5), -4.00540642e-02f, -1.98189840e-01f, -1.17498413e-01f,
@@ -205,7 +205,7 @@ EXT_INLINE V quantile_tail(V x) {
 
 // erfinv(z) / (z sqrt(w)) - 1, where w = -log(1 - z^2) = x^-4, on [0.191, 0.406].
 template <typename V>
-EXT_INLINE V quantile_far_tail(V x) {
+EXT_INLINE V erfinv_far_tail(V x) {
   if constexpr (is_single<V>) {
     // Degree 6, error 0.02 u.
     return polynomial(x - V(0.3125), -1.05447322e-02f, -1.04637608e-01f, -3.08616668e-01f,
@@ -221,4 +221,4 @@ EXT_INLINE V quantile_far_tail(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (e^x - 1 - x) / x^2, on [-0.3467, 0.3467].
 template <typename V>
@@ -22,4 +22,4 @@ EXT_INLINE V exp_remainder(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // c_0(x), on [-0.48, 0.44].
 template <typename V>
@@ -118,4 +118,4 @@ EXT_INLINE V temme_7(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,12 +4,12 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // ((1 + W(z)) / x - 1) / x, where x^2 = 2 (e z + 1), and x < 0 on the lower branch, on [-0.626,
 // 0.626].
 template <typename V>
-EXT_INLINE V lambert_branch_tail(V x) {
+EXT_INLINE V lambert_branch_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 10, error 0.35 u.
     return polynomial(x, -3.33333343e-01f, 1.52777955e-01f, -7.96303228e-02f, 4.44935746e-02f,
@@ -28,4 +28,4 @@ EXT_INLINE V lambert_branch_tail(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (log(1 + x) - x) / x^2, on [-0.25, 0.5].
 template <typename V>
@@ -42,4 +42,4 @@ EXT_INLINE V atanh_remainder(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

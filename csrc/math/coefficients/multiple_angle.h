@@ -4,7 +4,7 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // Calls visit(hi, lo) for the first 4 Taylor coefficients of 2 asin(z) / (pi z) in x = z^2,
 // the highest first.
@@ -18,7 +18,7 @@ EXT_INLINE void for_right_angles_head(Visit visit) {
 
 // The rest of that series over x^4, its error counted 2^12 times, on [0, 0.25].
 template <typename V>
-EXT_INLINE V right_angles_tail(V x) {
+EXT_INLINE V right_angles_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 5, error 0.12 u.
     return polynomial(x, 1.93414446e-02f, 1.42543102e-02f, 1.08669819e-02f, 1.02836462e-02f,
@@ -34,4 +34,4 @@ EXT_INLINE V right_angles_tail(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

@@ -4,11 +4,11 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (1 / gamma(1 + x) - 1) / x, on [-0.5, 0.5].
 template <typename V>
-EXT_INLINE V reciprocal_gamma_tail(V x) {
+EXT_INLINE V reciprocal_gamma_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 7, error 0.14 u.
     return polynomial(x, 5.77215672e-01f, -6.55878127e-01f, -4.20035161e-02f, 1.66541100e-01f,
@@ -53,4 +53,4 @@ EXT_INLINE V reciprocal_gamma_odd(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

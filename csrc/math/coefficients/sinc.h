@@ -4,11 +4,11 @@
 
 #include "math/namespace.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::fitted {
 
 // (sinc(z) - 1) / x, where x = z^2, on [0, 0.25].
 template <typename V>
-EXT_INLINE V sinc_tail(V x) {
+EXT_INLINE V sinc_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 3, error 0.29 u.
     return polynomial(x, -1.64493334e+00f, 8.11716437e-01f, -1.90447375e-01f, 2.47250274e-02f);
@@ -56,7 +56,7 @@ EXT_INLINE V cotangent_series(V x) {
 
 // (1 / sinc(z)^2 - 1) / x, where x = z^2, on [0, 0.25].
 template <typename V>
-EXT_INLINE V cosecant_tail(V x) {
+EXT_INLINE V cosecant_remainder(V x) {
   if constexpr (is_single<V>) {
     // Degree 7, error 0.11 u.
     return polynomial(x, 3.28986669e+00f, 6.49412346e+00f, 1.01650934e+01f, 1.42370214e+01f,
@@ -72,4 +72,4 @@ EXT_INLINE V cosecant_tail(V x) {
   }
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::fitted

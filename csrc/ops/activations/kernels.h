@@ -7,8 +7,8 @@
 namespace ext::ops::activations::inline EXT_TARGET {
 
 using elementary::Exp;
+using math::clamp_to_exp_limit;
 using math::Logistic;
-using math::tamed;
 
 // clang-format off
 EXT_FUNCTION(Sigmoid, Light, math::sigmoid(x), Logistic<V>(x).slope_times(V(1)));
@@ -54,7 +54,7 @@ struct Silu {
   template <typename V>
   static EXT_INLINE V slope(V x) {
     const Logistic<V> sigma(x);
-    return sigma.times(fma(tamed(x), sigma.complement(), V(1)));
+    return sigma.times(fma(clamp_to_exp_limit(x), sigma.complement(), V(1)));
   }
 
   // With the same d as above, 1 - 2 sigma is (1 - d) / (1 + d) in size.
@@ -87,8 +87,9 @@ struct Mish {
   static EXT_INLINE V value(V x) {
     const Logistic<V> sigma(x);
     const V deficit = Terms<V>(x, sigma.decay()).deficit;
-    return sigma.weighted(
-        gated(x), [&](V product) { return copysign(fma(-tamed(product), deficit, product), x); });
+    return sigma.weighted(gated(x), [&](V product) {
+      return copysign(fma(-clamp_to_exp_limit(product), deficit, product), x);
+    });
   }
 
   template <typename V>
@@ -96,7 +97,8 @@ struct Mish {
     const Logistic<V> sigma(x);
     const auto [d, denominator, deficit] = Terms<V>(x, sigma.decay());
     const V rise = V(4) * (d + V(1)) * select(x < V(0), V(1), d * d) / (denominator * denominator);
-    return sigma.weighted(fma(tamed(x), rise, V(1) - deficit), [](V product) { return product; });
+    return sigma.weighted(fma(clamp_to_exp_limit(x), rise, V(1) - deficit),
+                          [](V product) { return product; });
   }
 
   // The tanh is 1 - 2 r, with r = 1 / (w^2 + 1) and w = 1 + e^x. Its slope is 4 w e^x r^2.
@@ -154,12 +156,12 @@ struct TanhGelu {
 
   template <typename V>
   static EXT_INLINE V value(V x) {
-    return Logistic<V>(cubic(tamed(x))).times(gated(x));
+    return Logistic<V>(cubic(clamp_to_exp_limit(x))).times(gated(x));
   }
 
   template <typename V>
   static EXT_INLINE V slope(V x) {
-    x = tamed(x);
+    x = clamp_to_exp_limit(x);
     const Logistic<V> sigma(cubic(x));
     return sigma.times(fma(x * fma(x * x, V(3 * kCubic), V(kLinear)), sigma.complement(), V(1)));
   }
@@ -183,8 +185,8 @@ struct Softplus : Pointwise<T, Cost::Heavy> {
   Wide<T> threshold;
 
   Softplus(double beta, double threshold)
-      : beta(math::split<Wide<T>>({beta, 0})),
-        reciprocal(math::split<Wide<T>>({1 / beta, fma(-beta, 1 / beta, 1.0) / beta})),
+      : beta(math::two_part_cast<Wide<T>>({beta, 0})),
+        reciprocal(math::two_part_cast<Wide<T>>({1 / beta, fma(-beta, 1 / beta, 1.0) / beta})),
         threshold(threshold) {}
 
   template <typename V>

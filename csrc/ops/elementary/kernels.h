@@ -78,12 +78,12 @@ struct LambertW {
 
   template <typename V>
   static EXT_INLINE V value(V x) {
-    return math::lambert(x, kBranch == -1).w;
+    return math::lambert_w(x, kBranch == -1).w;
   }
 
   template <typename V>
   static EXT_INLINE V slope(V x) {
-    return math::lambert_slope(x, kBranch == -1);
+    return math::lambert_w_slope(x, kBranch == -1);
   }
 
   // -W'^2 (2 + W) / (1 + W). Beside the branch point 1 + W cancels, but it equals e^-W / W'.

@@ -38,8 +38,8 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
   W lowest;  // below it, the result has saturated or overflowed
 
   explicit ScaledElu(EluParameters p)
-      : input_scale(math::split<W>({p.input_scale, 0})),
-        factor(math::split<W>(math::two_product(p.alpha, p.scale))),
+      : input_scale(math::two_part_cast<W>({p.input_scale, 0})),
+        factor(math::two_part_cast<W>(math::two_product(p.alpha, p.scale))),
         scale(p.scale),
         slope_below_zero(p.slope_below_zero()) {
     const W limit = p.input_scale < 0 ? math::exp_limit<W>() : math::expm1_limit<W>();

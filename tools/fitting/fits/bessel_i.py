@@ -11,13 +11,13 @@ SPLIT = 4
 SCALE = 5 / 32
 
 
-def series_tail(order: int, square: mpf) -> mpf:
+def series_remainder(order: int, square: mpf) -> mpf:
     x = mp.sqrt(square)
     return (mp.besseli(order, x) / (x / 2) ** order - 1) / square
 
 
 def series_weight(order: int, square: mpf) -> mpf:
-    return square / (1 + square * series_tail(order, square))
+    return square / (1 + square * series_remainder(order, square))
 
 
 def correction(order: int, t: mpf) -> mpf:
@@ -30,9 +30,9 @@ FITS = [
     for order, leading in enumerate(["I0(z)", "2 I1(z) / z"])
     for fit in (
         Fit(
-            f"i{order}_series_tail",
+            f"i{order}_remainder",
             f"({leading} - 1) / x, where x = z^2",
-            partial(series_tail, order),
+            partial(series_remainder, order),
             (0, SPLIT**2),
             weight=partial(series_weight, order),
             tolerance=0.25 if order else 0.015,  # I0 has the tighter bound

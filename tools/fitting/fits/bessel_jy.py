@@ -24,7 +24,7 @@ def phase(order: int, q: mpf) -> mpf:
     return mp.arg(hankel(order, q)) / mp.pi
 
 
-def j_tail(order: int, x: mpf) -> mpf:
+def j_remainder(order: int, x: mpf) -> mpf:
     z = mp.sqrt(x)
     return (mp.besselj(order, z) / (z / 2) ** order - 1) / x
 
@@ -45,9 +45,9 @@ FITS = [
     ]
     for fit in (
         Fit(
-            f"j{n}_series_tail",
+            f"j{n}_remainder",
             f"({leading} - 1) / x, where x = z^2",
-            partial(j_tail, n),
+            partial(j_remainder, n),
             (0, 4),
             lambda x: 2 * x,
         ),

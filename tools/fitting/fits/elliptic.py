@@ -6,7 +6,7 @@ from ..fit import Fit
 
 FITS = [
     Fit(
-        "elliptic_k_tail",
+        "elliptic_k_remainder",
         "(K(x) / pi - 1/2) / x",
         lambda m: (mp.ellipk(m) / mp.pi - 0.5) / m,
         (0, 0.5),

@@ -100,6 +100,6 @@ FITS = [
     ),
     central_fit("erfinv_central", "erfinv(z)", mpf(1)),
     central_fit("ndtri_central", "ndtri((1 + z) / 2)", mp.sqrt(2)),
-    tail_fit("quantile_tail", (0.405, 0.639), 0.5),
-    tail_fit("quantile_far_tail", (0.191, 0.406), 0.3125),
+    tail_fit("erfinv_tail", (0.405, 0.639), 0.5),
+    tail_fit("erfinv_far_tail", (0.191, 0.406), 0.3125),
 ]

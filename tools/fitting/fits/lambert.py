@@ -12,7 +12,7 @@ def branch_ratio(p: mpf) -> mpf:
 
 FITS = [
     Fit(
-        "lambert_branch_tail",
+        "lambert_branch_remainder",
         "((1 + W(z)) / x - 1) / x, where x^2 = 2 (e z + 1), and x < 0 on the lower branch",
         lambda p: (branch_ratio(p) - 1) / p,
         (-0.626, 0.626),

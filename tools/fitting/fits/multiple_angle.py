@@ -35,7 +35,7 @@ EXT_INLINE void for_right_angles_head(Visit visit) {{
 FITS = [
     Head(),
     Fit(
-        "right_angles_tail",
+        "right_angles_remainder",
         f"The rest of that series over x^{HEAD}, its error counted 2^{EXTRA_BITS} times",
         tail,
         (0, 0.25),

@@ -15,7 +15,7 @@ def part(sign: int, square: mpf) -> mpf:
 
 FITS = [
     Fit(
-        "reciprocal_gamma_tail",
+        "reciprocal_gamma_remainder",
         "(1 / gamma(1 + x) - 1) / x",
         lambda x: (mp.rgamma(1 + x) - 1) / x,
         (-0.5, 0.5),

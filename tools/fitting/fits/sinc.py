@@ -20,7 +20,7 @@ def cotangent(square: mpf) -> mpf:
 
 FITS = [
     Fit(
-        "sinc_tail",
+        "sinc_remainder",
         "(sinc(z) - 1) / x, where x = z^2",
         lambda x: (sinc(x) - 1) / x,
         (0, 0.25),
@@ -29,7 +29,7 @@ FITS = [
     Fit("sinc_slope_series", "sinc'(z) / z, where x = z^2", sinc_slope, (0, 0.75**2)),
     Fit("cotangent_series", "pi z cot(pi z) / (1/4 - x), where x = z^2", cotangent, (0, 0.25)),
     Fit(
-        "cosecant_tail",
+        "cosecant_remainder",
         "(1 / sinc(z)^2 - 1) / x, where x = z^2",
         lambda x: (sinc(x) ** -2 - 1) / x,
         (0, 0.25),

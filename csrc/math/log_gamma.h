@@ -4,7 +4,7 @@
 // polynomial in a variable that moves the poles far away. Negative arguments are reflected.
 #pragma once
 
-#include "math/coefficients/gamma.h"
+#include "math/coefficients/log_gamma.h"
 #include "math/log.h"
 #include "math/sinc.h"
 
@@ -17,7 +17,7 @@ constexpr double kHalfLog2Pi = 0.91893853320467274;
 template <typename V>
 EXT_INLINE V stirling_error(V x) {
   const V reciprocal = V(1) / x;
-  return reciprocal * stirling_remainder(reciprocal * reciprocal);
+  return reciprocal * fitted::stirling_remainder(reciprocal * reciprocal);
 }
 
 // For a finite x > -1/2 other than 0. Below 1/2, lgamma(x) = lgamma(x + 1) - log|x|.
@@ -32,16 +32,19 @@ EXT_INLINE V lgamma_unreflected(V x) {
   return branch(
       large,
       [&] {
-        return fma(x - V(0.5), logarithm, fma(s, stirling_remainder(s * s), V(kHalfLog2Pi - 0.5)));
+        return fma(x - V(0.5), logarithm,
+                   fma(s, fitted::stirling_remainder(s * s), V(kHalfLog2Pi - 0.5)));
       },
-      [&] { return fma(fma(y, y, -y), lgamma_ratio(s), select(shifted, -logarithm, V(0))); });
+      [&] {
+        return fma(fma(y, y, -y), fitted::lgamma_ratio(s), select(shifted, -logarithm, V(0)));
+      });
 }
 
 // lgamma(1 + x) for x >= 0, without rounding the sum where x is small.
 template <typename V>
 EXT_INLINE V lgamma1p(V x) {
   return branch(
-      x < V(0.5), [&] { return fma(x, x, -x) * lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
+      x < V(0.5), [&] { return fma(x, x, -x) * fitted::lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
       [&] { return lgamma_unreflected(V(1) + x); });
 }
 
@@ -60,7 +63,7 @@ EXT_INLINE V lgamma(V x) {
 template <typename V>
 EXT_INLINE V digamma(V x) {
   constexpr TwoPart<double> kRoot = {1.4616321449683622, 9.5499954299656974e-17};
-  const auto root = split<element_t<V>>(kRoot);
+  const auto root = two_part_cast<element_t<V>>(kRoot);
   const auto raised = x < V(0.75);
   const V a = select(raised, V(1) + abs(x), x);
   const V direct = branch(
@@ -68,12 +71,12 @@ EXT_INLINE V digamma(V x) {
       [&] {
         // Exact near the root, also where a is not.
         const V distance = abs(x) - select(raised, V(root.hi - 1), V(root.hi));
-        const V ratio = digamma_ratio((a - V(2)) / (a + V(4)));
+        const V ratio = fitted::digamma_ratio((a - V(2)) / (a + V(4)));
         return fma(distance, ratio, ratio * V(-root.lo)) / a;
       },
       [&] {
         const V t = V(1) / a;
-        return fma(t, fma(t, digamma_remainder(t * t), V(-0.5)), log(a));
+        return fma(t, fma(t, fitted::digamma_remainder(t * t), V(-0.5)), log(a));
       });
   const auto negative = [&] { return select(is_integer(x), nan<V>(), direct - pi_cot_pi(x)); };
   const V positive = unless(raised, [&] { return direct - V(1) / x; }, direct);
@@ -85,7 +88,7 @@ template <typename V>
 EXT_INLINE V trigamma(V x) {
   const auto reflected = x < V(0);
   const V a = select(reflected, V(1) - x, abs(x));
-  const V direct = (V(1) + trigamma_remainder(bounded_ratio(a, 2)) / a) / a;
+  const V direct = (V(1) + fitted::trigamma_remainder(bounded_ratio(a, 2)) / a) / a;
   return unless(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
 }
 

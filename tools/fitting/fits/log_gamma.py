@@ -1,4 +1,4 @@
-"""The log-gamma function and its derivatives. The constants match math/gamma.h."""
+"""The log-gamma function and its derivatives. The constants match math/log_gamma.h."""
 
 import mpmath as mp
 from mpmath import mpf
