@@ -48,7 +48,7 @@ def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
     if form == "python":
         return not spec.variant and hasattr(torch_ext, spec.operator)
     if form in ("gradients", "slowest"):
-        return spec.wide is not None
+        return spec.sample_domain is not None
     if form == "alone":
         return spec.aten is None
     if form == "compiled":
@@ -111,7 +111,7 @@ def beyond() -> Iterator[Case]:
     for spec in PUBLIC:
         if spec.composite:
             yield Case(spec, torch.float64, IN_CACHE, target=2)
-        if spec.wide:
+        if spec.sample_domain:
             yield Case(spec, torch.float64, IN_CACHE, "gradients", 1 / 6)
             yield Case(spec, torch.float64, IN_CACHE, "slowest", 1 / 20)
 
@@ -162,9 +162,9 @@ def gpu() -> Iterator[Case]:
     """Every operator at a size that fills a GPU, and is several times its cache."""
     for spec in (SPEC_BY_NAME["clamp.Tensor"], *PUBLIC):
         for dtype in (torch.float32, torch.float64, torch.bfloat16):
-            size = ITERATIVE_ON_GPU if spec.wide else 2 * LARGE_BYTES // dtype.itemsize
+            size = ITERATIVE_ON_GPU if spec.sample_domain else 2 * LARGE_BYTES // dtype.itemsize
             yield Case(spec, dtype, size, "fresh" if spec.aten else "alone")
-        if spec.wide:
+        if spec.sample_domain:
             yield Case(spec, torch.float64, ITERATIVE_ON_GPU, "gradients")
 
 

@@ -66,8 +66,8 @@ def or_widened(
 
 def slowest_arguments(case: Case, device: str) -> list[Tensor]:
     """Of many points with parameters of every size, the one that takes longest, repeated."""
-    assert case.spec.wide is not None
-    points = torch.stack(case.spec.wide(2000), dim=1).to(device, case.dtype)
+    assert case.spec.sample_domain is not None
+    points = torch.stack(case.spec.sample_domain(2000), dim=1).to(device, case.dtype)
 
     def seconds(point: Tensor) -> float:
         call = partial(case.spec.ours, *point[:, None].repeat(1, 256))

@@ -1,1 +1,1 @@
-"""What the tests, the benchmarks, the sweep and `python -m torch_ext` share."""
+"""What each operator takes and should return, for the tests, benchmarks, tools and manual."""

@@ -32,8 +32,8 @@ def allowances(spec: Spec, tensors: Sequence[Tensor], dtype: torch.dtype) -> tup
     magnitude, divisor = wide[0].new_zeros(()), wide[0].new_ones(())
     if spec.cancelling:
         magnitude = spec.call(spec.cancelling, *wide).abs().nan_to_num(0, posinf=0)
-    if spec.allowance and dtype not in NARROW:
-        divisor = spec.call(spec.allowance, *wide).abs().nan_to_num(1).clamp(1, 1e4)
+    if spec.exponent and dtype not in NARROW:
+        divisor = spec.call(spec.exponent, *wide).abs().nan_to_num(1).clamp(1, 1e4)
     if dtype in spec.lowest:
         beyond = (wide[-1] < spec.lowest[dtype]) & wide[-1].isfinite()
         divisor = torch.where(beyond, 1e30, divisor)
@@ -81,7 +81,7 @@ def screened_errors(spec: Spec, x: Tensor, result: Tensor, wanted: Tensor, floor
     wanted = wanted.clamp(-overflow, overflow)
     distances = result.double().clamp_(-overflow, overflow).sub_(wanted).abs_()
     errors = in_ulp(distances, wanted.abs_())
-    if (spec.cancelling or spec.allowance) and not errors.max() <= floor:
+    if (spec.cancelling or spec.exponent) and not errors.max() <= floor:
         least, divisors = allowances(spec, [x], result.dtype)
         errors = in_ulp(distances, wanted.maximum(least)) / divisors
     if errors.sum().isnan():

@@ -25,7 +25,7 @@ def neighbours(points: Sequence[float], dtype: torch.dtype) -> Tensor:
 
 def hard_inputs(spec: Spec, dtype: torch.dtype, count: int = 400) -> list[Tensor]:
     """`count` usual inputs first. Then the last tensor goes through every magnitude and edge."""
-    count //= 10 if spec.wide else 1
+    count //= 10 if spec.sample_domain else 1
     *_, usual = spec.tensors((count,), dtype)
     sizes = torch.empty(count, dtype=torch.float64).uniform_(-12, 10).exp2()
     moderate = (sizes * torch.randn(count).sign()).to(dtype)

@@ -1,11 +1,20 @@
 """How to call an operator, and what it should return."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from specs.bounds import (
+    FIRST_DERIVATIVE,
+    ONE_ARGUMENT,
+    OTHER_DERIVATIVES,
+    SEVERAL_ARGUMENTS,
+    Allowance,
+    Bound,
+)
 
 NARROW = (torch.float16, torch.bfloat16)
 FLOATING = (torch.float32, torch.float64, *NARROW)
@@ -63,28 +72,27 @@ class Spec:
     slope: Callable[..., Any] | None = None
     """The derivative of `exact` in its last tensor."""
     keywords: Mapping[str, Any] = field(default_factory=dict)
-    ulp: float = 4
-    """The error bound in float32, and in float64 unless `double_relative` is given."""
-    double_relative: float = 0
-    narrow_ulp: float = 0.501
-    """The error bound in float16 and bfloat16."""
-    allowance: Callable[..., Tensor] | None = None
-    """The scaled argument t that is exponentiated. The bound is multiplied by max(1, |t|)."""
+    bound: Bound = ONE_ARGUMENT
+    """The documented bound on the error of the value. It does not apply to a factory."""
+    allowance: Allowance | None = None
+    """The documented exception to it. `exponent` or `cancelling` gives its size."""
+    exponent: Callable[..., Tensor] | None = None
+    """The scaled argument t that is exponentiated."""
     cancelling: Callable[..., Tensor] | None = None
     """The envelope, or the terms that cancel. Where larger than the result, it sets the ULP."""
     slope_cancelling: Callable[..., Tensor] | None = None
     pole_at_zero: bool = False
     """Whether the sign of a zero, which mpmath lacks, tells the side of a pole."""
     lowest: Mapping[torch.dtype, float] = field(default_factory=dict)
-    """Below it a finite result is all that the generic tests ask for."""
+    """Where the bound starts to hold. Below, the generic tests ask only for a finite result."""
     edges: tuple[float, ...] = ()
     """Where methods meet, or the result overflows or underflows."""
     reference: Callable[..., Tensor] | None = None
     """A quick value in float64, where ATen's own is too inexact to screen float32 results."""
     composite: Callable[..., Tensor] | None = None
     """How users compute it otherwise, in ATen or SciPy, where it has no twin."""
-    wide: Callable[[int], list[Tensor]] | None = None
-    """This many arguments in float64, with parameters of every size. Such a spec's exact values are
+    sample_domain: Callable[[int], list[Tensor]] | None = None
+    """This many points in float64, with parameters of every size. Such a spec's exact values are
     costly, so the generic tests take fewer."""
     centered: Callable[..., Any] | None = None
     """`exact` less a constant that would drown its derivatives."""
@@ -108,6 +116,16 @@ class Spec:
     @property
     def is_derivative(self) -> bool:
         return self.operator.endswith("_backward")
+
+    @property
+    def has_double_backward(self) -> bool:
+        """Whether it is a function of one argument with fused derivatives of every order."""
+        return hasattr(torch.ops.ext, f"{self.operator}_double_backward")
+
+    @property
+    def slope_bound(self) -> Bound:
+        """The documented bound on the error of a first derivative."""
+        return OTHER_DERIVATIVES if self.bound == SEVERAL_ARGUMENTS else FIRST_DERIVATIVE
 
     @property
     def tensor_count(self) -> int:
@@ -148,12 +166,6 @@ class Spec:
     def out_argument(self) -> str:
         return "grad_input" if self.is_derivative else "out"
 
-    def bound(self, dtype: torch.dtype) -> float:
-        if dtype in NARROW:
-            return min(self.ulp, self.narrow_ulp)
-        relative = dtype == torch.float64 and self.double_relative
-        return relative / torch.finfo(dtype).eps if relative else self.ulp
-
     def bind(self, *tensors: Any) -> list[Any]:
         """The arguments, with these in the places of the tensors or the length."""
         remaining = iter(tensors)
@@ -189,59 +201,3 @@ class Spec:
             for a in self.bind(size)
         ]
         return args, {"dtype": dtype, "device": torch.device(device)}
-
-
-def with_backward(*specs: Spec, suffix: str = "_backward") -> list[Spec]:
-    """Each spec, and one for its fused derivative, whose values are tested through autograd."""
-    return [
-        *specs,
-        *(Spec(s.operator + suffix, (GRAD, *s.arguments), dtypes=FLOATING[:1]) for s in specs),
-    ]
-
-
-def of_several_arguments(spec: Spec, double_ulp: float | None = None) -> Spec:
-    """With the documented bounds, or twice the measured errors where that is less.
-
-    `double_ulp` is the measured error of a function that computes in double. Rounded to float32,
-    such a function measures 0.5 ULP.
-    """
-    spec = replace(spec, ulp=16, double_relative=2e-13, narrow_ulp=0.51)
-    if double_ulp is None:
-        return spec
-    twice_measured = 2 * double_ulp * torch.finfo(torch.float64).eps
-    return replace(spec, ulp=1, double_relative=min(spec.double_relative, twice_measured))
-
-
-def multivariate(spec: Spec, double_ulp: float | None = None) -> list[Spec]:
-    """A function that takes only tensors, with its bounds, and its derivative in the first."""
-    orders = (1, *[0] * (spec.tensor_count - 1))
-    arguments = (GRAD, *spec.arguments, *orders)
-    backward = Spec(f"{spec.operator}_backward", arguments, dtypes=FLOATING[:1], orders=1)
-    return [of_several_arguments(spec, double_ulp), backward]
-
-
-def binary(
-    spec: Spec,
-    with_numbers: bool = True,
-    selector: tuple[int, ...] = (1,),
-    double_ulp: float | None = None,
-) -> list[Spec]:
-    """A function of two arguments with its bounds, its overloads on numbers, and its derivative.
-
-    `selector` ends the arguments of the backward operator.
-    """
-    spec = of_several_arguments(spec, double_ulp)
-    first, second = spec.arguments
-    numbers = [
-        replace(
-            spec, arguments=(first.high / 2, second), dtypes=FLOATING[:2], variant="number_first"
-        ),
-        Spec(spec.operator, (first, second.high / 2), dtypes=FLOATING[:1], variant="number_second"),
-    ]
-    backward = Spec(
-        f"{spec.operator}_backward",
-        (GRAD, first, second, *selector),
-        dtypes=FLOATING[::2],
-        orders=1,
-    )
-    return [spec, backward, *(numbers if with_numbers else [])]

@@ -1,8 +1,8 @@
 """The check of an operator's error bound.
 
-A tolerance is the documented bound, or twice the measured error if that is less. The record holds
-the worst error of `MEASURE=n pytest -n0 tests/test_accuracy.py`, which takes n times the usual
-inputs, for n = 1 and 4. To measure a changed kernel again, delete its lines first.
+A tolerance is the spec's bound, or twice the measured error if that is less. The record holds the
+worst errors of `MEASURE=n pytest -n0`, which takes n times the usual inputs, for n = 1 and 4. To
+measure a changed kernel again, delete its lines first.
 """
 
 import math
@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 from specs.accuracy import exact_errors
+from specs.bounds import SEVERAL_ARGUMENTS
 from specs.spec import NARROW, dtype_name
 
 MEASURING = int(os.environ.get("MEASURE", "0"))
@@ -21,20 +22,31 @@ def sample_size(usual):
     return usual * (MEASURING or 1)
 
 
-def tolerance(key, error):
+def twice_measured(spec, quantity, dtype, error, required=True):
+    key = f"{spec.name} {quantity} {dtype_name(dtype)}"
     if MEASURING:
         MEASURED[key] = max(MEASURED.get(key, 0), math.ceil(error * 100) / 100)
         RECORD.write_text("".join(f"{k} {ulp}\n" for k, ulp in sorted(MEASURED.items())))
-    return 2 * MEASURED[key]
+    assert key in MEASURED or not required, f"no error is recorded for {key}: run with MEASURE=1"
+    return 2 * MEASURED.get(key, math.inf)
+
+
+def tolerance(spec, dtype, error, measured):
+    limits = [spec.bound.in_ulp(dtype)]
+    if dtype not in NARROW:  # the bounds in 16 bits are tight as they are
+        if measured:
+            limits.append(twice_measured(spec, measured, dtype, error))
+        if spec.bound == SEVERAL_ARGUMENTS:  # loose for most, so tightened in every test
+            limits.append(twice_measured(spec, "value_anywhere", dtype, error, required=False))
+    return min(limits)
 
 
 def assert_within_bound(spec, tensors, result, measured=None):
-    """`measured` names the quantity in the record. The bounds in 16 bits are tight as they are."""
+    """`measured` names the quantity in the record."""
     errors = exact_errors(spec, tensors, result)
     worst = errors.argmax()
-    bound = spec.bound(result.dtype)
-    if measured and result.dtype not in NARROW:
-        key = f"{spec.name} {measured} {dtype_name(result.dtype)}"
-        bound = min(bound, tolerance(key, errors[worst].item()))
+    error = errors[worst].item()
     inputs = [t[worst].item() for t in tensors]
-    assert errors[worst] <= bound, f"{errors[worst]:.3f} ULP at {inputs}: {result[worst].item()}"
+    assert error <= tolerance(spec, result.dtype, error, measured), (
+        f"{error:.3f} ULP at {inputs}: {result[worst].item()}"
+    )

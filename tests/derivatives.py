@@ -6,10 +6,9 @@ from functools import partial
 import mpmath as mp
 import torch
 
+from specs.bounds import OTHER_DERIVATIVES
 from specs.spec import Uniform
 from tests.bounds import assert_within_bound
-
-RELATIVE_BOUNDS = {"ulp": 1e-5 / torch.finfo(torch.float32).eps, "double_relative": 1e-10}
 
 
 def differentiated(function):
@@ -44,5 +43,5 @@ def assert_derivative(spec, exact, tensors, position, actual, measured=None):
         columns = [a.tolist() if torch.is_tensor(a) else [a] * len(actual) for a in args]
         return torch.tensor([size(row) for row in zip(*columns, strict=True)], dtype=torch.float64)
 
-    derivative = replace(spec, exact=exact, cancelling=nearby, narrow_ulp=1, **RELATIVE_BOUNDS)
+    derivative = replace(spec, exact=exact, cancelling=nearby, bound=OTHER_DERIVATIVES)
     assert_within_bound(derivative, tensors, actual, measured)

@@ -8,12 +8,13 @@ import pytest
 import torch
 
 from specs.accuracy import quick_reference, screened_errors, ulp_error
+from specs.bounds import OTHER_DERIVATIVES
 from specs.families import SPEC_BY_NAME
 from specs.families.bessel import i0_derivative
 from specs.inputs import hard_inputs
 from specs.spec import FLOATING, NARROW
 from tests.bounds import assert_within_bound, sample_size
-from tests.derivatives import RELATIVE_BOUNDS, assert_derivative
+from tests.derivatives import assert_derivative
 from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
 
 
@@ -41,9 +42,10 @@ def test_first_derivative(spec, dtype, device):
     inputs = [t.to(device).requires_grad_() for t in tensors]
     result = spec.call(spec.ours, *inputs)
     (gradient,) = torch.autograd.grad(result, inputs[-1], torch.ones_like(result))
-    of_slope = replace(spec, exact=spec.slope, cancelling=spec.slope_cancelling, narrow_ulp=1)
-    bounds = RELATIVE_BOUNDS if spec.double_relative else {"ulp": 16}
-    assert_within_bound(replace(of_slope, **bounds), tensors, gradient, measured="slope")
+    of_slope = replace(
+        spec, exact=spec.slope, cancelling=spec.slope_cancelling, bound=spec.slope_bound
+    )
+    assert_within_bound(of_slope, tensors, gradient, measured="slope")
 
 
 @each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING[:3])
@@ -68,7 +70,7 @@ def test_other_derivatives(spec, dtype, device):
 @pytest.mark.parametrize("order", [3, 4, 7, 10])
 def test_higher_derivatives_of_i0(order, dtype, device):
     exact = partial(i0_derivative, order)
-    spec = replace(SPEC_BY_NAME["i0"], exact=exact, narrow_ulp=1, **RELATIVE_BOUNDS)
+    spec = replace(SPEC_BY_NAME["i0"], exact=exact, bound=OTHER_DERIVATIVES)
     (x,) = (t[::5] for t in hard_inputs(spec, dtype))
     result = ext.i0_backward(torch.ones_like(x, device=device), x.to(device), order)
     assert_within_bound(spec, [x], result)

@@ -11,6 +11,7 @@ from torch._inductor.utils import run_and_get_code
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.utils._pytree import tree_map_only
 
+from specs.bounds import FIRST_DERIVATIVE, ulp
 from specs.families import SPEC_BY_NAME, SPECS
 from specs.inputs import hard_inputs
 from specs.spec import FLOATING
@@ -192,7 +193,7 @@ def compile_and_list_calls(function, *args):
 @pytest.mark.parametrize("parameters", [(1, 1, 1), (1.7, 1.05, 1)], ids=str)
 def test_fused_elu_loses_no_tail(parameters, dtype, device):
     spec = SPEC_BY_NAME["elu"]
-    spec = replace(spec, arguments=(*spec.arguments, *parameters), ulp=4)
+    spec = replace(spec, arguments=(*spec.arguments, *parameters), bound=ulp(4))
     (x,) = hard_inputs(spec, dtype)
 
     def function(x):
@@ -201,13 +202,13 @@ def test_fused_elu_loses_no_tail(parameters, dtype, device):
     (value, slope), opaque = compile_and_list_calls(function, x.to(device))
     assert not opaque
     assert_within_bound(spec, [x], value)
-    assert_within_bound(replace(spec, exact=spec.slope, ulp=16, narrow_ulp=1), [x], slope)
+    assert_within_bound(replace(spec, exact=spec.slope, bound=FIRST_DERIVATIVE), [x], slope)
 
 
 @pytest.mark.parametrize("dtype", FLOATING[:3])
 @pytest.mark.parametrize("name", ["exp", "log", "log1p", "selu", "sigmoid", "tanh"])
 def test_other_fused_functions_lose_no_tail(name, dtype, device):
-    spec = replace(SPEC_BY_NAME[name], ulp=4)
+    spec = replace(SPEC_BY_NAME[name], bound=ulp(4))
     (x,) = hard_inputs(spec, dtype)
     value, opaque = compile_and_list_calls(lambda x: spec.ours(x), x.to(device))
     assert not opaque

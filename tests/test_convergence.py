@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from specs import wide
+from specs import random_inputs
 from specs.families import SPEC_BY_NAME
 from specs.partials import orders_of
 from tests.support import ext
@@ -13,10 +13,10 @@ COUNT = 30_000
 
 def shapes():
     """The fractions are slowest just short of the seams where an expansion takes over."""
-    return wide.mixed(
-        wide.parameter(COUNT, (0.25, 1, 10, 50, 200, 2**16)),
-        wide.log_uniform(COUNT, 0.01, 300),
-        wide.log_uniform(COUNT, 1e-100, 1e100),
+    return random_inputs.mixed(
+        random_inputs.parameter(COUNT, (0.25, 1, 10, 50, 200, 2**16)),
+        random_inputs.log_uniform(COUNT, 0.01, 300),
+        random_inputs.log_uniform(COUNT, 1e-100, 1e100),
     )
 
 
@@ -41,7 +41,10 @@ def assert_no_nan(name, tensors, device):
 )
 def test_distributions(inverse, forward, device):
     parameters = [shapes() for _ in range(SPEC_BY_NAME[inverse].tensor_count - 1)]
-    p = wide.mixed(wide.probability(COUNT), torch.special.ndtr(wide.deviations(COUNT, (0, 4))))
+    p = random_inputs.mixed(
+        random_inputs.probability(COUNT),
+        torch.special.ndtr(random_inputs.deviations(COUNT, (0, 4))),
+    )
     assert_no_nan(inverse, [*parameters, p], device)
     assert_no_nan(forward, [*parameters, getattr(ext, inverse)(*parameters, p)], device)
 
@@ -49,5 +52,5 @@ def test_distributions(inverse, forward, device):
 @pytest.mark.parametrize("name", ["iv", "ive", "log_iv", "iv_ratio"])
 def test_bessel_functions(name, device):
     """K has no loop that ends by itself. log(I) is NaN wherever I is negative."""
-    v, x = wide.mixed_points(SPEC_BY_NAME[name].wide(COUNT), [shapes(), shapes()])
+    v, x = random_inputs.mixed_points(SPEC_BY_NAME[name].sample_domain(COUNT), [shapes(), shapes()])
     assert_no_nan(name, [v.abs() if name == "log_iv" else v, x], device)

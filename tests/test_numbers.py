@@ -10,7 +10,7 @@ from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import POINTWISE, assert_same_bits, ext
 
-WITHOUT_TWIN = [s for s in POINTWISE if s.wide and hasattr(torch_ext, s.operator)]
+WITHOUT_TWIN = [s for s in POINTWISE if s.sample_domain and hasattr(torch_ext, s.operator)]
 
 
 @pytest.mark.parametrize("spec", [s for s in WITHOUT_TWIN if s.operator != "zeta"])

@@ -9,14 +9,14 @@ import pytest
 import torch
 
 import torch_ext
-from specs import wide
+from specs import random_inputs
 from specs.families import SPEC_BY_NAME, SPECS
 from specs.partials import by_autograd, differenceable, orders_of, partial_errors
 from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import assert_same_bits, ext, inf, nan
 
-every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.wide])
+every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.sample_domain])
 BESSEL = ["iv", "ive", "log_iv", "kv", "kve", "log_kv", "iv_ratio"]
 # By the order of the derivative: twice the worst measured error. The bound is 1e-10.
 PARTIAL_TOLERANCES = {1: 1e-12, 2: 3e-11}
@@ -29,7 +29,7 @@ def doubles(rows, device):
 @every_spec
 @pytest.mark.parametrize("dtype", FLOATING[:2])
 def test_values(spec, dtype, device):
-    tensors = [t.to(dtype) for t in spec.wide(200)]
+    tensors = [t.to(dtype) for t in spec.sample_domain(200)]
     assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
 
 
@@ -42,14 +42,14 @@ def assert_partials(spec, tensors, **options):
 
 @every_spec
 def test_gradients_and_hessians(spec, device):
-    assert_partials(spec, differenceable(spec, [t.to(device) for t in spec.wide(40)]))
+    assert_partials(spec, differenceable(spec, [t.to(device) for t in spec.sample_domain(40)]))
 
 
 @pytest.mark.parametrize("name", ["beta", "betaln", "log_poch"])
 def test_among_the_poles_of_gamma(name, device):
     """A small argument would make the allowance for zero crossings huge, so there is none."""
     spec = SPEC_BY_NAME[name]
-    tensors = wide.pairs_among_poles(600)
+    tensors = random_inputs.pairs_among_poles(600)
     assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
     tensors = differenceable(spec, [t.to(device) for t in tensors])
     assert_partials(spec, tensors, beside_zero_crossings=False, step_bits=250)
@@ -90,7 +90,7 @@ def test_derivatives_at_and_beside_whole_orders_below_zero(name, device):
 @every_spec
 def test_rare_cases_owe_nothing_to_their_neighbours(spec, device):
     """Each point gives the same bits among the others as in a whole vector of itself."""
-    tensors = [t.to(device) for t in spec.wide(300)]
+    tensors = [t.to(device) for t in spec.sample_domain(300)]
     alone = [t.repeat_interleave(32) for t in tensors]
     assert_same_bits(spec.ours(*tensors), spec.ours(*alone)[::32])
     for orders in orders_of(spec):
@@ -124,8 +124,8 @@ def test_nan_in_any_argument(spec, device):
 )
 @pytest.mark.parametrize("reach", [1e6, 1e150])
 def test_every_search_finds_its_root(inverse, forward, count, lowest, highest, reach, device):
-    shapes = [wide.log_uniform(20_000, 1 / reach, reach).to(device) for _ in range(count)]
-    p = wide.probability(20_000).to(device)
+    shapes = [random_inputs.log_uniform(20_000, 1 / reach, reach).to(device) for _ in range(count)]
+    p = random_inputs.probability(20_000).to(device)
     x = getattr(ext, inverse)(*shapes, p)
     # An infinite root must lie beyond the largest number, whose upper margin overflows.
     x = x.clamp(-sys.float_info.max, sys.float_info.max)

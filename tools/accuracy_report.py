@@ -38,14 +38,18 @@ def row(spec: Spec, count: int) -> list[str]:
 
 def row_beyond(spec: Spec, count: int) -> list[str]:
     """In float64. SciPy's error is taken where it returns a finite, nonzero number."""
-    tensors = spec.wide(5 * count) if spec.wide else hard_inputs(spec, torch.float64, count)
+    tensors = (
+        spec.sample_domain(5 * count)
+        if spec.sample_domain
+        else hard_inputs(spec, torch.float64, count)
+    )
     theirs = spec.call(spec.builtin, *tensors)
     ours, scipy = errors(spec, spec.ours, tensors), exact_errors(spec, tensors, theirs)
     answered = theirs.isfinite() & (theirs != 0)
     at = ", ".join(f"{t[ours.argmax()]:.6g}" for t in tensors)
     lost = f"{(~answered & (scipy > 1e3)).double().mean():.0%}"
     cells = [f"`{spec.name}`", f"{ours.max():.3g}", at, f"{scipy[answered].max():.2g}", lost]
-    if not spec.wide:
+    if not spec.sample_domain:
         return cells
     by_orders = partial_errors(spec, differenceable(spec, [t[:count] for t in tensors]))
     worst = (max(e.max() for o, e in by_orders.items() if sum(o) == n) for n in (1, 2))

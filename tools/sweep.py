@@ -71,7 +71,7 @@ def main() -> None:
     for name in options.operators:
         spec = SPEC_BY_NAME[name]
         error, x = sweep(spec, options.stride, options.device)
-        rows.append((name, error, spec.ulp, x))
+        rows.append((name, error, spec.bound.in_ulp(torch.float32), x))
     headers = ("operator", "worst ULP", "bound", "at")
     print(tabulate(rows, headers, tablefmt="github", floatfmt=("", ".3f", "g", ".9g")))
     if any(error > bound for _, error, bound, _ in rows):

@@ -1,37 +1,17 @@
-"""The table of operator specs, a module per family. Each generic test and benchmark runs over it.
+"""The operator specs: a module for each folder of csrc/ops, found by its file.
 
-The exact values use mpmath, which torch depends on through SymPy.
+Each generic test and benchmark runs over them, and the manual's reference is made from them.
 """
 
-from specs.families import (
-    activations,
-    bessel,
-    bessel_real_order,
-    clamping,
-    distributions,
-    elementary,
-    error_function,
-    gamma,
-    higher_orders,
-    integrals,
-    polynomials,
-    ranges,
-)
+import importlib
+import pkgutil
 
-FAMILIES = (
-    clamping,
-    ranges,
-    activations,
-    elementary,
-    error_function,
-    gamma,
-    bessel,
-    polynomials,
-    distributions,
-    bessel_real_order,
-    integrals,
-    higher_orders,
-)
-SPECS = [spec for family in FAMILIES for spec in family.SPECS]
-SPECS += higher_orders.double_backward(SPECS)
+import torch_ext  # noqa: F401  (the specs look their operators up)
+from specs.builders import with_derivatives
+
+SPECS_BY_FAMILY = {
+    family.name: with_derivatives(importlib.import_module(f"{__name__}.{family.name}").SPECS)
+    for family in pkgutil.iter_modules(__path__)
+}
+SPECS = [spec for specs in SPECS_BY_FAMILY.values() for spec in specs]
 SPEC_BY_NAME = {spec.name: spec for spec in SPECS}

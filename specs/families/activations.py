@@ -1,3 +1,5 @@
+"""The activation functions, but for the exponential linear units."""
+
 from typing import Any
 
 import mpmath as mp
@@ -5,28 +7,20 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.exact import FAR, exp, ndtr, normal_density, sigmoid, softplus, tamed
-from specs.spec import AROUND_ZERO, EXP_EDGES, GRAD, Spec, with_backward
+from specs.bounds import Allowance
+from specs.references.elementary import CLIP, clipped, ndtr, normal_density, sigmoid, softplus
+from specs.spec import AROUND_ZERO, EXP_EDGES, Spec
 
-SELU = (1.6732632423543772, 1.0507009873554805)
 X = (AROUND_ZERO,)
-
-
-def elu(x: mpf, alpha: mpf = 1, scale: mpf = 1, input_scale: mpf = 1) -> mpf:
-    return scale * (x if x > 0 else alpha * mp.expm1(tamed(input_scale * x)))
-
-
-def elu_slope(x: mpf, alpha: mpf = 1, scale: mpf = 1, input_scale: mpf = 1) -> mpf:
-    return scale * (1 if x > 0 else alpha * input_scale * exp(input_scale * x))
 
 
 def gated(weight: Any) -> Any:
     """x times a weight that vanishes on the left."""
-    return lambda x: max(x, -FAR) * weight(x)
+    return lambda x: max(x, -CLIP) * weight(x)
 
 
 def mish_slope(x: mpf) -> mpf:
-    x = tamed(x)
+    x = clipped(x)
     return mp.tanh(softplus(x)) + x * sigmoid(x) * mp.sech(softplus(x)) ** 2
 
 
@@ -35,11 +29,11 @@ def cubic(x: Any) -> Any:
 
 
 def tanh_gelu(x: mpf, approximate: str) -> mpf:
-    return max(x, -FAR) * sigmoid(mp.sqrt(8 / mp.pi) * cubic(x))
+    return max(x, -CLIP) * sigmoid(mp.sqrt(8 / mp.pi) * cubic(x))
 
 
 def tanh_gelu_slope(x: mpf, approximate: str) -> mpf:
-    x = tamed(x)
+    x = clipped(x)
     t, rate = (
         mp.sqrt(8 / mp.pi) * cubic(x),
         mp.sqrt(8 / mp.pi) * (1 + 3 * x * x * 44715 / 1_000_000),
@@ -53,7 +47,8 @@ def softplus_spec(beta: float, threshold: float, variant: str = "") -> Spec:
         (AROUND_ZERO, beta, threshold),
         lambda x, beta, threshold: x if beta * x > threshold else softplus(beta * x) / beta,
         lambda x, beta, threshold: 1 if beta * x > threshold else sigmoid(beta * x),
-        allowance=None if beta == 1 else lambda x, beta, _: beta * x,
+        allowance=None if beta == 1 else Allowance.EXPONENT,
+        exponent=None if beta == 1 else lambda x, beta, _: beta * x,
         edges=(0.693, *EXP_EDGES) if beta == 1 else (),
         reference=lambda x, beta, threshold: x.where(
             beta * x > threshold, -torch.nn.functional.logsigmoid(-beta * x) / beta
@@ -68,78 +63,47 @@ def near_the_dip(x: Tensor, *_: str, **__: str) -> Tensor:
 
 
 SPECS = [
-    Spec("elu", X, elu, elu_slope, ulp=2, edges=EXP_EDGES),
+    Spec("sigmoid", X, sigmoid, lambda x: sigmoid(x) * sigmoid(-x), edges=EXP_EDGES),
     Spec(
-        "elu",
-        (AROUND_ZERO, *SELU, 0.7),
-        elu,
-        elu_slope,
-        ulp=2,
-        allowance=lambda x, alpha, scale, input_scale: x.clamp(max=0) * input_scale,
-        edges=(2**-60, 2**-30, *(edge / 0.7 for edge in EXP_EDGES)),
-        variant="scaled",
-    ),
-    Spec("elu_backward", (GRAD, 1, 1, 1, False, AROUND_ZERO)),
-    Spec(
-        "celu",
-        (AROUND_ZERO, 1.3),
-        lambda x, alpha: elu(x, alpha, 1, 1 / alpha),
-        lambda x, alpha: elu_slope(x, alpha, 1, 1 / alpha),
-        allowance=lambda x, alpha: x.clamp(max=0) / alpha,
-    ),
-    Spec(
-        "selu",
+        "tanh",
         X,
-        lambda x: elu(x, *map(mpf, SELU)),
-        lambda x: elu_slope(x, *map(mpf, SELU)),
-        edges=EXP_EDGES,
+        lambda x: mp.tanh(clipped(x)),
+        lambda x: mp.sech(clipped(x)) ** 2,
+        edges=(0.1733, 9, 19, 44, 52, 355, 373),
     ),
-    *with_backward(
-        Spec("sigmoid", X, sigmoid, lambda x: sigmoid(x) * sigmoid(-x), edges=EXP_EDGES),
-        Spec(
-            "tanh",
-            X,
-            lambda x: mp.tanh(tamed(x)),
-            lambda x: mp.sech(tamed(x)) ** 2,
-            edges=(0.1733, 9, 19, 44, 52, 355, 373),
-        ),
-        Spec(
-            "log_sigmoid",
-            X,
-            lambda x: -softplus(-x),
-            lambda x: sigmoid(-x),
-            edges=(0.693, *EXP_EDGES),
-        ),
-        suffix="_input_backward",
+    Spec(
+        "log_sigmoid",
+        X,
+        lambda x: -softplus(-x),
+        lambda x: sigmoid(-x),
+        edges=(0.693, *EXP_EDGES),
     ),
-    *with_backward(
-        Spec(
-            "silu",
-            X,
-            gated(sigmoid),
-            lambda x: sigmoid(x) * (1 + tamed(x) * sigmoid(-x)),
-            slope_cancelling=near_the_dip,
-            edges=(1.2785, *EXP_EDGES),
-        ),
-        Spec(
-            "mish",
-            X,
-            gated(lambda x: mp.tanh(tamed(softplus(x)))),
-            mish_slope,
-            slope_cancelling=near_the_dip,
-            edges=(1.1924, *EXP_EDGES),
-        ),
-        Spec(
-            "gelu",
-            X,
-            gated(ndtr),
-            lambda x: ndtr(x) + tamed(x) * normal_density(x),
-            slope_cancelling=near_the_dip,
-            edges=(0.7518, 5.5, 13.2, 14.4, 18, 37.6, 38.6, 53),
-            reference=lambda x: x * torch.erfc(-x / 2**0.5) / 2,
-        ),
-        softplus_spec(1.0, 20.0),
+    Spec(
+        "silu",
+        X,
+        gated(sigmoid),
+        lambda x: sigmoid(x) * (1 + clipped(x) * sigmoid(-x)),
+        slope_cancelling=near_the_dip,
+        edges=(1.2785, *EXP_EDGES),
     ),
+    Spec(
+        "mish",
+        X,
+        gated(lambda x: mp.tanh(clipped(softplus(x)))),
+        mish_slope,
+        slope_cancelling=near_the_dip,
+        edges=(1.1924, *EXP_EDGES),
+    ),
+    Spec(
+        "gelu",
+        X,
+        gated(ndtr),
+        lambda x: ndtr(x) + clipped(x) * normal_density(x),
+        slope_cancelling=near_the_dip,
+        edges=(0.7518, 5.5, 13.2, 14.4, 18, 37.6, 38.6, 53),
+        reference=lambda x: x * torch.erfc(-x / 2**0.5) / 2,
+    ),
+    softplus_spec(1.0, 20.0),
     softplus_spec(-0.3, 1e6, "scaled"),
     Spec(
         "gelu",
@@ -147,7 +111,8 @@ SPECS = [
         tanh_gelu,
         tanh_gelu_slope,
         keywords={"approximate": "tanh"},
-        allowance=lambda x, approximate: 1.5957 * cubic(x),
+        allowance=Allowance.EXPONENT,
+        exponent=lambda x, approximate: 1.5957 * cubic(x),
         slope_cancelling=near_the_dip,
         edges=(10, 10.8, 21.2, 21.6, 1e20),
         reference=lambda x, approximate: x * torch.sigmoid((8 / torch.pi) ** 0.5 * cubic(x)),

@@ -1,3 +1,5 @@
+"""The Bessel functions of orders 0 and 1, and Airy's."""
+
 import math
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +10,16 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.exact import exp
-from specs.spec import GRAD, NARROW, Spec, Uniform, with_backward
+from specs.bounds import Allowance, ulp
+from specs.references.elementary import (
+    exp,
+)
+from specs.spec import (
+    GRAD,
+    NARROW,
+    Spec,
+    Uniform,
+)
 
 I_EDGES = (4, 88.72, 91.9, 174, 709.78, 713.98, 1416)
 K_EDGES = (1, 50, 85.3, 101.9, 174, 705.3, 742.1, 1416)
@@ -166,6 +176,7 @@ def wave(kind: str, order: int) -> Spec:
         partial(oscillating, function),
         order,
         usual,
+        allowance=Allowance.ENVELOPE,
         cancelling=envelope,
         slope_cancelling=envelope,
         edges=JY_EDGES,
@@ -174,45 +185,42 @@ def wave(kind: str, order: int) -> Spec:
 
 
 SPECS = [
-    Spec("i0", (USUAL,), partial(bessel_i, 0), partial(bessel_i, 1), ulp=3, edges=I_EDGES),
+    Spec("i0", (USUAL,), partial(bessel_i, 0), partial(bessel_i, 1), bound=ulp(3), edges=I_EDGES),
     Spec("i1", (USUAL,), partial(bessel_i, 1), partial(i0_derivative, 2), edges=I_EDGES),
     Spec("i0_backward", (GRAD, USUAL, 1)),
-    *with_backward(
-        of_order("i0e", scaled_i, 0, USUAL, edges=(4, 50, 1e6)),
-        of_order(
-            "i1e",
-            scaled_i,
-            1,
-            USUAL,
-            slope_cancelling=lambda x: torch.where((x.abs() - 2).abs() < 1.2, 0.2, 0),
-            edges=(1.5451, 4, 50, 1e6),
-        ),
-        *(of_order("modified_bessel_k{}", bessel_k, n, POSITIVE, edges=K_EDGES) for n in (0, 1)),
-        *(
-            of_order("scaled_modified_bessel_k{}", scaled_k, n, POSITIVE, edges=K_EDGES)
-            for n in (0, 1)
-        ),
-        *(wave(kind, order) for kind in "jy" for order in (0, 1)),
-        Spec(
-            "spherical_bessel_j0",
-            (Uniform(-20, 20),),
-            spherical_j0,
-            partial(spherical_j0, derivative=1),
-            cancelling=spherical_envelope,
-            slope_cancelling=spherical_envelope,
-            edges=(1.5, 2.25, 3.14159265, 4.4934, 2**19, 2**48),
-        ),
-        Spec(
-            "airy_ai",
-            (USUAL,),
-            airy,
-            partial(airy, derivative=1),
-            ulp=8,
-            cancelling=airy_envelope,
-            slope_cancelling=partial(airy_envelope, power=0.25),
-            edges=(1.0188, 2, 2.3381, 25.3, 28.6, 40, 103.9, 107.5, 160, 99_990, 999_999_000),
-            lowest={torch.float64: -1e9, **dict.fromkeys((torch.float32, *NARROW), -1e5)},
-            reference=airy_reference,
-        ),
+    of_order("i0e", scaled_i, 0, USUAL, edges=(4, 50, 1e6)),
+    of_order(
+        "i1e",
+        scaled_i,
+        1,
+        USUAL,
+        slope_cancelling=lambda x: torch.where((x.abs() - 2).abs() < 1.2, 0.2, 0),
+        edges=(1.5451, 4, 50, 1e6),
+    ),
+    *(of_order("modified_bessel_k{}", bessel_k, n, POSITIVE, edges=K_EDGES) for n in (0, 1)),
+    *(of_order("scaled_modified_bessel_k{}", scaled_k, n, POSITIVE, edges=K_EDGES) for n in (0, 1)),
+    *(wave(kind, order) for kind in "jy" for order in (0, 1)),
+    Spec(
+        "spherical_bessel_j0",
+        (Uniform(-20, 20),),
+        spherical_j0,
+        partial(spherical_j0, derivative=1),
+        allowance=Allowance.ENVELOPE,
+        cancelling=spherical_envelope,
+        slope_cancelling=spherical_envelope,
+        edges=(1.5, 2.25, 3.14159265, 4.4934, 2**19, 2**48),
+    ),
+    Spec(
+        "airy_ai",
+        (USUAL,),
+        airy,
+        partial(airy, derivative=1),
+        bound=ulp(8),
+        allowance=Allowance.ENVELOPE,
+        cancelling=airy_envelope,
+        slope_cancelling=partial(airy_envelope, power=0.25),
+        edges=(1.0188, 2, 2.3381, 25.3, 28.6, 40, 103.9, 107.5, 160, 99_990, 999_999_000),
+        lowest={torch.float64: -1e9, **dict.fromkeys((torch.float32, *NARROW), -1e5)},
+        reference=airy_reference,
     ),
 ]

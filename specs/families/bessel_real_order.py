@@ -9,22 +9,15 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs import wide
-from specs.outside import from_scipy
-from specs.spec import Spec, Uniform, multivariate
+from specs import random_inputs
+from specs.bounds import Allowance
+from specs.builders import multivariate
+from specs.references.scipy import from_scipy
+from specs.spec import Spec, Uniform
 
 ORDER = Uniform(0, 40)
 POSITIVE = Uniform(0.05, 50)
 EDGES = (2, 30)
-MEASURED_ULP = {
-    "iv": 73,
-    "ive": 69,
-    "log_iv": 15,
-    "kv": 39,
-    "kve": 33,
-    "log_kv": 10,
-    "iv_ratio": 20,
-}
 PARITIES: dict[str, Callable[[int], Any]] = {
     "iv": lambda n: (-1) ** n,
     "ive": lambda n: (-1) ** n,
@@ -100,14 +93,17 @@ def on_the_half_line(
 
 
 def points(count: int) -> list[Tensor]:
-    size = wide.parameter(count, (0.5, 1, 30), high=1e5)
-    v = wide.mixed(size, size, -size, size * (torch.rand(count) < 0.8))
-    offset = wide.signs(count) * wide.log_uniform(count, 1e-15, 1e-2)
-    v = v.where(torch.rand(count) < 0.85, wide.mixed(offset, 0.5 + offset))
-    on_the_circle = (900 - v * v).abs().sqrt() * wide.beside(count, (1,)) + 1e-3
+    size = random_inputs.parameter(count, (0.5, 1, 30), high=1e5)
+    v = random_inputs.mixed(size, size, -size, size * (torch.rand(count) < 0.8))
+    offset = random_inputs.signs(count) * random_inputs.log_uniform(count, 1e-15, 1e-2)
+    v = v.where(torch.rand(count) < 0.85, random_inputs.mixed(offset, 0.5 + offset))
+    on_the_circle = (900 - v * v).abs().sqrt() * random_inputs.beside(count, (1,)) + 1e-3
     near_one = (v.abs() + 1e-3) * (0.6627 + 20 * torch.randn(count) / (v.abs() + 100))
-    x = wide.mixed(
-        wide.parameter(count, EDGES), wide.parameter(count, EDGES), on_the_circle, near_one.abs()
+    x = random_inputs.mixed(
+        random_inputs.parameter(count, EDGES),
+        random_inputs.parameter(count, EDGES),
+        on_the_circle,
+        near_one.abs(),
     )
     return [v, x]
 
@@ -124,6 +120,7 @@ def bessel(
             (ORDER, POSITIVE),
             exact,
             exact_slope,
+            allowance=Allowance.ZERO_CROSSING if "log" in name else None,
             # A logarithm crosses zero where its terms, of this size, cancel.
             cancelling=(lambda v, x: v.abs().clamp(max=1e3) + x.clamp(max=1) ** 2)
             if "log" in name
@@ -132,9 +129,8 @@ def bessel(
             pole_at_zero=True,
             centered=centered_ratio if name == "iv_ratio" else None,
             composite=scipy,
-            wide=points,
-        ),
-        MEASURED_ULP[name],
+            sample_domain=points,
+        )
     )
 
 

@@ -1,8 +1,11 @@
+"""The clamps."""
+
 from typing import Any
 
 from mpmath import mpf
 from torch import Tensor
 
+from specs.bounds import EXACT
 from specs.spec import AROUND_ZERO, FLOATING, GRAD, INTEGER, Spec
 
 REAL = FLOATING + INTEGER
@@ -14,8 +17,15 @@ def clamp(x: mpf, low: mpf, high: mpf) -> mpf:
 
 def clamps(name: str, bounds: tuple[float, ...], exact: Any) -> list[Spec]:
     return [
-        Spec(name, (AROUND_ZERO, *bounds), exact, ulp=0, dtypes=REAL, edges=bounds),
-        Spec(name, (AROUND_ZERO,) * (1 + len(bounds)), exact, ulp=0, dtypes=REAL, variant="Tensor"),
+        Spec(name, (AROUND_ZERO, *bounds), exact, bound=EXACT, dtypes=REAL, edges=bounds),
+        Spec(
+            name,
+            (AROUND_ZERO,) * (1 + len(bounds)),
+            exact,
+            bound=EXACT,
+            dtypes=REAL,
+            variant="Tensor",
+        ),
     ]
 
 
@@ -29,6 +39,6 @@ SPECS = [
     *clamps("clamp_max", (3,), min),
     Spec("clamp_backward", (GRAD, AROUND_ZERO, 1, 3), composite=masked),
     Spec("clamp_backward", (GRAD, *[AROUND_ZERO] * 3, 0), composite=masked, variant="Tensor"),
-    Spec("hardtanh", (AROUND_ZERO, 1, 3), clamp, ulp=0, dtypes=REAL),
+    Spec("hardtanh", (AROUND_ZERO, 1, 3), clamp, bound=EXACT, dtypes=REAL),
     Spec("hardtanh_backward", (GRAD, AROUND_ZERO, -1, 2)),
 ]

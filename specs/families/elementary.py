@@ -1,12 +1,32 @@
+"""Exponentials, logarithms, and Lambert's W."""
+
+import math
 from dataclasses import replace
+from typing import Any
 
 import mpmath as mp
 import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.exact import exp, log, log1p, log_slope, sigmoid, softplus, tamed
-from specs.spec import AROUND_ZERO, EXP_EDGES, Spec, Uniform, binary, with_backward
+from specs.bounds import Allowance, ulp
+from specs.builders import binary
+from specs.references.elementary import (
+    clipped,
+    exp,
+    log,
+    log1p,
+    log_slope,
+    sigmoid,
+    softplus,
+)
+from specs.references.scipy import from_scipy
+from specs.spec import (
+    AROUND_ZERO,
+    EXP_EDGES,
+    Spec,
+    Uniform,
+)
 
 X = (AROUND_ZERO,)
 POSITIVE = Uniform(0.01, 30)
@@ -47,72 +67,111 @@ LOGIT = Spec("logit", (Uniform(0.01, 0.99),), logit, logit_slope, edges=(2**-60,
 
 
 def log1mexp(x: mpf) -> mpf:
-    return log(-mp.expm1(tamed(x))) if x > -1 else mp.log1p(-exp(x))
+    return log(-mp.expm1(clipped(x))) if x > -1 else mp.log1p(-exp(x))
 
 
 def log1mexp_in_aten(x: Tensor) -> Tensor:
     return torch.where(x > -0.693, (-x.expm1()).log(), (-x.exp()).log1p())
 
 
+# The float32 and the float64 nearest to -1/e, which lie below it.
+BRANCH_POINTS = (-0.3678794503211975, -1 / math.e)
+
+
+def lambertw(x: mpf, k: int = 0) -> mpf:
+    if x in BRANCH_POINTS:
+        return mpf(-1)
+    if x < -1 / mp.e or (k and x > 0):
+        return mp.nan
+    return -mp.inf if k and not x else mp.re(mp.lambertw(x, k))
+
+
+def lambertw_slope(x: mpf, k: int = 0) -> mpf:
+    w = lambertw(x, k)
+    if w in (-1, -mp.inf):
+        return -mp.inf if k else mp.inf
+    return mp.exp(-w) / (1 + w)
+
+
+def real_lambertw(special: Any, x: Any, k: int = 0) -> Any:
+    import numpy
+
+    w = special.lambertw(x, k)
+    return numpy.where(w.imag == 0, w.real, numpy.nan)
+
+
+LAMBERTW = Spec(
+    "lambertw",
+    (Uniform(-0.36, 10),),
+    lambertw,
+    lambertw_slope,
+    edges=(0.296, 0.3678, 0.367879, 1 / math.e, 2**-60, 2**-100),
+    composite=from_scipy(real_lambertw),
+)
+
+
 SPECS = [
-    *with_backward(
-        Spec(
-            "log1mexp",
-            (Uniform(-10, -0.01),),
-            log1mexp,
-            lambda x: -log_slope(mp.expm1(tamed(-x))),
-            edges=(0.6931471805599453, *EXP_EDGES),
-            composite=log1mexp_in_aten,
-        ),
-        Spec(
-            "softplus_inverse",
-            (Uniform(0.01, 10),),
-            lambda y: y + log1mexp(-y),
-            lambda y: log_slope(-mp.expm1(tamed(-y))),
-            edges=(0.4, 0.6931471805599453, *EXP_EDGES),
-            composite=lambda y: y + (-(-y).expm1()).log(),
-        ),
+    Spec(
+        "log1mexp",
+        (Uniform(-10, -0.01),),
+        log1mexp,
+        lambda x: -log_slope(mp.expm1(clipped(-x))),
+        edges=(0.6931471805599453, *EXP_EDGES),
+        composite=log1mexp_in_aten,
     ),
-    *with_backward(
-        Spec("exp", X, exp, exp, ulp=2, edges=(88.72, 709.78, *EXP_EDGES)),
-        Spec(
-            "exp2",
-            X,
-            lambda x: 2 ** tamed(x),
-            lambda x: 2 ** tamed(x) * mp.ln2,
-            edges=(0.5, 126, 128, 128.4, 149, 150, 1022, 1024, 1075),
-        ),
-        Spec(
-            "expm1",
-            X,
-            lambda x: mp.expm1(tamed(x)),
-            exp,
-            ulp=2,
-            edges=(69.3, 88.72, 693, 709.78, *EXP_EDGES),
-        ),
-        Spec("log", (POSITIVE,), log, log_slope, ulp=2, edges=LOG_EDGES),
-        Spec(
-            "log1p", (Uniform(-0.9, 10),), log1p, lambda x: log_slope(1 + x), ulp=2, edges=LOG_EDGES
-        ),
-        Spec(
-            "sinc",
-            X,
-            sinc,
-            sinc_slope,
-            slope_cancelling=lambda x: torch.where(x.abs() > 1, 1 / (torch.pi * x * x), 0),
-            edges=(2**-60, 0.5, 0.75, 1.4303, 2, 2**23, 2**52),
-            reference=sinc_reference,
-        ),
-        Spec(
-            "entr",
-            (Uniform(0.01, 2),),
-            lambda x: -mp.inf if x < 0 else -x * mp.log(x) if x else 0,
-            lambda x: -1 - log(x),
-            slope_cancelling=torch.ones_like,
-            edges=(0.36788, *LOG_EDGES),
-        ),
-        LOGIT,
+    Spec(
+        "softplus_inverse",
+        (Uniform(0.01, 10),),
+        lambda y: y + log1mexp(-y),
+        lambda y: log_slope(-mp.expm1(clipped(-y))),
+        edges=(0.4, 0.6931471805599453, *EXP_EDGES),
+        composite=lambda y: y + (-(-y).expm1()).log(),
     ),
+    Spec("exp", X, exp, exp, bound=ulp(2), edges=(88.72, 709.78, *EXP_EDGES)),
+    Spec(
+        "exp2",
+        X,
+        lambda x: 2 ** clipped(x),
+        lambda x: 2 ** clipped(x) * mp.ln2,
+        edges=(0.5, 126, 128, 128.4, 149, 150, 1022, 1024, 1075),
+    ),
+    Spec(
+        "expm1",
+        X,
+        lambda x: mp.expm1(clipped(x)),
+        exp,
+        bound=ulp(2),
+        edges=(69.3, 88.72, 693, 709.78, *EXP_EDGES),
+    ),
+    Spec("log", (POSITIVE,), log, log_slope, bound=ulp(2), edges=LOG_EDGES),
+    Spec(
+        "log1p",
+        (Uniform(-0.9, 10),),
+        log1p,
+        lambda x: log_slope(1 + x),
+        bound=ulp(2),
+        edges=LOG_EDGES,
+    ),
+    Spec(
+        "sinc",
+        X,
+        sinc,
+        sinc_slope,
+        slope_cancelling=lambda x: torch.where(x.abs() > 1, 1 / (torch.pi * x * x), 0),
+        edges=(2**-60, 0.5, 0.75, 1.4303, 2, 2**23, 2**52),
+        reference=sinc_reference,
+    ),
+    Spec(
+        "entr",
+        (Uniform(0.01, 2),),
+        lambda x: -mp.inf if x < 0 else -x * mp.log(x) if x else 0,
+        lambda x: -1 - log(x),
+        slope_cancelling=torch.ones_like,
+        edges=(0.36788, *LOG_EDGES),
+    ),
+    LOGIT,
+    LAMBERTW,
+    replace(LAMBERTW, arguments=(Uniform(-0.36, -0.001), -1), variant="lower"),
     replace(
         LOGIT, arguments=(Uniform(-0.2, 1.2), 2.0**-10), edges=(2**-10, 1 - 2**-10), variant="eps"
     ),
@@ -122,6 +181,7 @@ SPECS = [
             (AROUND_ZERO, AROUND_ZERO),
             logaddexp,
             lambda a, b: sigmoid(b - a) if a != b else 0.5,
+            allowance=Allowance.ZERO_CROSSING,
             cancelling=torch.maximum,
         ),
         with_numbers=False,

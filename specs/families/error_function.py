@@ -1,10 +1,12 @@
+"""The error function, the normal distribution, and their inverses."""
+
 import mpmath as mp
 import torch
 from mpmath import mpf
 
-from specs.exact import FAR, exp, ndtr, normal_density, tamed
-from specs.outside import from_scipy
-from specs.spec import Spec, Uniform, with_backward
+from specs.references.elementary import CLIP, clipped, exp, ndtr, normal_density
+from specs.references.scipy import from_scipy
+from specs.spec import FLOATING, GRAD, Spec, Uniform
 
 ERF_EDGES = (1, 3.92, 4, 5.93, 6, 9.2, 9.38, 10.06, 13, 26.55, 26.63, 27.23, 37)
 NORMAL_EDGES = (5.4, 8.3, 9, 12.95, 14.2, 18, 37.52, 38.48, 53, 1e4, 1.8e19, 1.3e154)
@@ -15,15 +17,15 @@ def erf_slope(x: mpf) -> mpf:
 
 
 def erfcx(x: mpf) -> mpf:
-    if x > FAR:
+    if x > CLIP:
         return mp.hyp2f0(0.5, 1, -1 / x**2) / (x * mp.sqrt(mp.pi))
-    return mp.exp(tamed(x) ** 2) * mp.erfc(tamed(x))
+    return mp.exp(clipped(x) ** 2) * mp.erfc(clipped(x))
 
 
 def erfcx_slope(x: mpf) -> mpf:
-    if x > FAR:
+    if x > CLIP:
         return -mp.hyp2f0(1.5, 1, -1 / x**2) / (x * x * mp.sqrt(mp.pi))
-    return 2 * tamed(x) * erfcx(x) - 2 / mp.sqrt(mp.pi)
+    return 2 * clipped(x) * erfcx(x) - 2 / mp.sqrt(mp.pi)
 
 
 def erfinv(x: mpf) -> mpf:
@@ -63,12 +65,12 @@ def ndtri_exp_slope(y: mpf) -> mpf:
     return mp.nan if y > 0 else 1 / log_ndtr_slope(ndtri_exp(y)) if y else mp.inf
 
 
-SPECS = with_backward(
-    Spec("erf", (Uniform(-3, 3),), lambda x: mp.erf(tamed(x)), erf_slope, edges=ERF_EDGES),
+SPECS = [
+    Spec("erf", (Uniform(-3, 3),), lambda x: mp.erf(clipped(x)), erf_slope, edges=ERF_EDGES),
     Spec(
         "erfc",
         (Uniform(-3, 6),),
-        lambda x: mp.erfc(tamed(x)),
+        lambda x: mp.erfc(clipped(x)),
         lambda x: -erf_slope(x),
         edges=ERF_EDGES,
     ),
@@ -112,4 +114,7 @@ SPECS = with_backward(
         edges=(0.00062, 0.3466, 0.6931471805599453, 1.04, 7.386, 38.4, 40, 750),
         composite=from_scipy("ndtri_exp"),
     ),
-)
+    # The derivatives of ndtri, given its result.
+    Spec("ndtri_result_backward", (GRAD, Uniform(-2, 2)), dtypes=FLOATING[:1]),
+    Spec("ndtri_result_double_backward", (GRAD, GRAD, Uniform(-2, 2), 2), dtypes=FLOATING[:1]),
+]

@@ -1,3 +1,5 @@
+"""The orthogonal polynomials."""
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,7 +10,12 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.spec import Spec, Uniform, binary
+from specs.bounds import Allowance
+from specs.builders import binary
+from specs.spec import (
+    Spec,
+    Uniform,
+)
 
 Family = Callable[[int, mpf], mpf]
 HUGE = mpf(10) ** 400
@@ -61,8 +68,6 @@ FAMILIES: dict[str, tuple[Family, Uniform]] = {
     "laguerre_polynomial_l": (laguerre, Uniform(0, 10)),
     "legendre_polynomial_p": (legendre, Uniform(-1, 1)),
 }
-# Twice the measured error at degree 7 in float64. Narrower results are rounded once from a double.
-DOUBLE_ULP = {"chebyshev": 19, "hermite": 27, "laguerre": 109, "legendre": 73}
 
 
 def group(name: str) -> str:
@@ -88,7 +93,9 @@ def previous_term(name: str, x: Tensor, degree: float) -> Tensor:
 
 def specs(name: str, family: Family, usual: Uniform) -> list[Spec]:
     """The accuracy tests vary the last tensor, so the exact values go with a fixed degree."""
-    of_tensors, backward, number_first, fixed_degree = binary(Spec(name, (usual, Uniform(0, 12))))
+    of_tensors, backward, number_first, fixed_degree = binary(
+        Spec(name, (usual, Uniform(0, 12)), allowance=Allowance.ENVELOPE)
+    )
     fixed_degree = replace(
         of_tensors,
         arguments=(usual, 7),
@@ -96,8 +103,6 @@ def specs(name: str, family: Family, usual: Uniform) -> list[Spec]:
         slope=partial(slope, family),
         cancelling=partial(previous_term, name),
         slope_cancelling=partial(previous_term, name),
-        ulp=1,
-        double_relative=DOUBLE_ULP[group(name)] * torch.finfo(torch.float64).eps,
         variant=fixed_degree.variant,
     )
     return [of_tensors, backward, number_first, fixed_degree]

@@ -1,7 +1,17 @@
+"""Evenly spaced numbers."""
+
 import torch
 from torch import Tensor
 
-from specs.spec import COMPLEX, FLOATING, INTEGER, Ends, Length, Spec, Uniform
+from specs.spec import (
+    COMPLEX,
+    FLOATING,
+    INTEGER,
+    Ends,
+    Length,
+    Spec,
+    Uniform,
+)
 
 WIDE = FLOATING[:2]
 
@@ -36,7 +46,4 @@ SPECS = [
     Spec("logspace", (Ends(-1), 2.0, Length, 3.0), dtypes=WIDE, variant="Tensor_Scalar"),
     Spec("logspace", (-1.0, Ends(2), Length), dtypes=WIDE, variant="Scalar_Tensor"),
     Spec("power_of_base", (Uniform(-5, 5), 10.0), composite=lambda t, base: torch.pow(base, t)),
-    Spec("kaiser_window", (Length,)),
-    Spec("kaiser_window", (Length, False), dtypes=WIDE, variant="periodic"),
-    Spec("kaiser_window", (Length, False, 60.0), dtypes=WIDE, variant="beta"),
 ]

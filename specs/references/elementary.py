@@ -4,15 +4,16 @@ import mpmath as mp
 from mpmath import mpf
 
 # Past this, e^x overflows and e^-x underflows with any factor that a float can hold.
-FAR = mpf(10_000)
+CLIP = mpf(10_000)
 
 
-def tamed(x: mpf) -> mpf:
-    return max(-FAR, min(x, FAR))
+def clipped(x: mpf) -> mpf:
+    """x, or if it is huge a stand-in that gives the same result once rounded."""
+    return max(-CLIP, min(x, CLIP))
 
 
 def exp(x: mpf) -> mpf:
-    return mp.exp(tamed(x))
+    return mp.exp(clipped(x))
 
 
 def log(x: mpf) -> mpf:
@@ -36,8 +37,8 @@ def softplus(x: mpf) -> mpf:
 
 
 def ndtr(x: mpf) -> mpf:
-    return mp.ncdf(tamed(x))
+    return mp.ncdf(clipped(x))
 
 
 def normal_density(x: mpf) -> mpf:
-    return mp.npdf(tamed(x))
+    return mp.npdf(clipped(x))

@@ -1,0 +1,1 @@
+"""Exact values and other libraries' values that several families share."""
