@@ -8,7 +8,7 @@ cpu=$1 home=${EMULATE_HOME:-$PWD/build/emulate}
 shift
 mkdir -p "$home"
 fingerprints="
-import sys, torch_ext, tests.test_capabilities as t
+import sys, torch_ext, tests.machine.test_capabilities as t
 print(torch_ext.cpu_capability(), file=sys.stderr)
 print(*t.fingerprints().items(), sep='\n')"
 python -c "$fingerprints" >"$home/native.txt"

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import torch_ext
-from tests.random_programs import SIDE, TWINS, program, run_program
+from tests.drop_in.random_programs import SIDE, TWINS, program, run_program
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

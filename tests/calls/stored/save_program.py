@@ -1,6 +1,7 @@
 """Saves a torch.export program that calls every overload, with what it returned.
 
-Run at a release, as `python -m tests.stored.save_program NAME.pt2`, and keep it here through xz.
+Run at a release, as `python -m tests.calls.stored.save_program NAME.pt2`.
+Keep the file here, compressed with xz.
 """
 
 import json

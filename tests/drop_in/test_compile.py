@@ -10,7 +10,7 @@ from torch.utils.checkpoint import checkpoint
 import torch_ext
 from specs.families import SPECS
 from specs.inputs import hard_inputs
-from tests.random_programs import TWINS
+from tests.drop_in.random_programs import TWINS
 from tests.support import run_python
 
 BATCHES = [TWINS[i : i + 18] for i in range(0, len(TWINS), 18)]

@@ -14,7 +14,7 @@ from torch.testing._internal.two_tensor import TwoTensor
 from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_contexts
 
 import torch_ext
-from tests.random_programs import TWINS, has_atens_derivative
+from tests.drop_in.random_programs import TWINS, has_atens_derivative
 from tests.support import Recorder, assert_same_bits
 
 # Each with an argument in which ATen differentiates it.

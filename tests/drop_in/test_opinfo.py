@@ -7,8 +7,8 @@ from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
 from specs.spec import COMPLEX, FLOATING, INTEGER
+from tests.calls.test_opinfo import call, expected_value, has_other_values_on_purpose, our_name
 from tests.support import of_tensors
-from tests.test_opinfo import call, expected_value, has_other_values_on_purpose, our_name
 from torch_ext._library import _C
 
 REROUTED = set(_C.reroutable_operators())

@@ -27,7 +27,9 @@ def test_the_variable_is_honoured_within_what_the_cpu_has(requested):
 @pytest.mark.parametrize("capability", OTHERS)
 def test_kernels(capability):
     """All but test_accuracy.py, whose results carry over by the next test."""
-    files = [f"tests/test_{name}.py" for name in KERNEL_TESTS] + ["tests/test_layouts.py"]
+    files = [f"tests/values/test_{name}.py" for name in KERNEL_TESTS] + [
+        "tests/calls/test_layouts.py"
+    ]
     selection = "not (cuda or past_2_to_the_32 or threads or layouts and (float16 or float64))"
     run_python(
         "-m", "pytest", "-xq", "-n0", "-k", selection, *files, ATEN_CPU_CAPABILITY=capability
@@ -64,7 +66,7 @@ def fingerprints(device="cpu"):
 
 @pytest.mark.parametrize("capability", OTHERS)
 def test_every_capability_gives_the_same_bits(capability):
-    code = "import json, tests.test_capabilities as t; print(json.dumps(t.fingerprints()))"
+    code = "import json, tests.machine.test_capabilities as t; print(json.dumps(t.fingerprints()))"
     assert (
         json.loads(run_python("-c", code, ATEN_CPU_CAPABILITY=capability).stdout) == fingerprints()
     )

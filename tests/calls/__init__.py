@@ -1,0 +1,1 @@
+"""How the operators are called: schemas, the Python API, dtypes, layouts and errors."""

@@ -1,0 +1,1 @@
+"""The operators under autograd, torch.func, the compilers, DTensor and dispatch modes."""

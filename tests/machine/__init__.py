@@ -1,0 +1,1 @@
+"""Instruction sets, GPUs, threads, processes and memory."""

@@ -1,0 +1,1 @@
+"""What the operators return, against mpmath and exact arithmetic."""
