@@ -1,3 +1,10 @@
+"""Clamps: limit values to an interval.
+
+They take the integer dtypes too, and have derivatives of every order. A floating bound is rounded
+to the result's dtype, to infinity if need be. An integer bound beyond the dtype's range is ignored
+if it cannot bind, and is an error if it would have to be stored. Nothing wraps around.
+"""
+
 import torch
 from torch import Tensor
 
@@ -31,10 +38,20 @@ def _bounds_of_one_kind(
 def clamp(
     input: Tensor, min: Bound | None = None, max: Bound | None = None, *, out: Tensor | None = None
 ) -> Tensor:
-    """min(max(input, min), max), for any real dtype. Exact.
+    """Limit each value to the interval from `min` to `max`.
 
-    A floating bound is rounded to the result's dtype, to infinity if need be. An integer bound
-    beyond the dtype is ignored if it cannot bind, and is an error if it would be stored.
+    Formula:
+        clamp(x, low, high) = min(max(x, low), high)
+    Domain:
+        Any x. A bound is a number or a tensor, and one of the two may be None. Where `min` exceeds
+        `max`, the result is `max`. NaN in any argument gives NaN.
+    Derivatives:
+        They reach tensor bounds too. At a tie or a NaN the subgradient is that of the installed
+        PyTorch, which changed in torch 2.14.
+    Method:
+        Comparisons alone, so nothing is rounded.
+    Source:
+        PyTorch's `torch.clamp`, whose conventions it follows.
     """
     min, max = _bounds_of_one_kind(input, min, max)
     return ext.clamp(input, min, max) if out is None else ext.clamp(input, min, max, out=out)
@@ -46,7 +63,17 @@ def clamp_(input: Tensor, min: Bound | None = None, max: Bound | None = None) ->
 
 
 def clamp_min(input: Tensor, min: Bound, *, out: Tensor | None = None) -> Tensor:
-    """max(input, min), for any real dtype. Exact. The bound is treated as in `clamp`."""
+    """Raise each value to at least `min`.
+
+    Formula:
+        clamp_min(x, low) = max(x, low)
+    Domain:
+        As for `clamp`.
+    Method:
+        As for `clamp`.
+    Source:
+        PyTorch's `torch.clamp_min`.
+    """
     return ext.clamp_min(input, min) if out is None else ext.clamp_min(input, min, out=out)
 
 
@@ -56,7 +83,17 @@ def clamp_min_(input: Tensor, min: Bound) -> Tensor:
 
 
 def clamp_max(input: Tensor, max: Bound, *, out: Tensor | None = None) -> Tensor:
-    """min(input, max), for any real dtype. Exact. The bound is treated as in `clamp`."""
+    """Lower each value to at most `max`.
+
+    Formula:
+        clamp_max(x, high) = min(x, high)
+    Domain:
+        As for `clamp`.
+    Method:
+        As for `clamp`.
+    Source:
+        PyTorch's `torch.clamp_max`.
+    """
     return ext.clamp_max(input, max) if out is None else ext.clamp_max(input, max, out=out)
 
 
@@ -68,7 +105,19 @@ def clamp_max_(input: Tensor, max: Bound) -> Tensor:
 def hardtanh(
     input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
 ) -> Tensor:
-    """clamp(x, min_val, max_val), in the dtype of x and with no gradient on a bound. Exact."""
+    """The clamp as an activation: it keeps the dtype of x.
+
+    Formula:
+        hardtanh(x) = min(max(x, min_val), max_val)
+    Domain:
+        Any x. `min_val` must not exceed `max_val`.
+    Derivatives:
+        Zero where x lies on a bound.
+    Method:
+        As for `clamp`.
+    Source:
+        PyTorch's `torch.nn.functional.hardtanh`.
+    """
     if min_val > max_val:
         raise ValueError("min_val cannot be greater than max_val")
     return (

@@ -1,3 +1,9 @@
+"""Exponentials, logarithms, and the combinations of them that lose digits when written out.
+
+Likelihoods are full of these: use `log1mexp` for the log of a complementary probability,
+`logaddexp` to add probabilities on the log scale, and `xlogy` for terms such as k log(p) at k = 0.
+"""
+
 import torch
 from torch import Tensor
 
@@ -32,7 +38,18 @@ ext = torch.ops.ext
 
 
 def exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """e^x. All real x; 2 ULP."""
+    """The exponential function.
+
+    Formula:
+        exp(x) = e^x
+    Domain:
+        All real x. It is 0 at -inf, and overflows above 88.72 in float32 and 709.78 in float64.
+    Method:
+        x is split as k log(2) + r with a whole k and |r| <= log(2) / 2. The result is 2^k times a
+        polynomial in r.
+    Source:
+        Cody and Waite (1980), Software Manual for the Elementary Functions.
+    """
     return call_unary(ext.exp, input, out)
 
 
@@ -42,7 +59,17 @@ def exp_(input: Tensor) -> Tensor:
 
 
 def exp2(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """2^x. All real x; 4 ULP."""
+    """The power of two.
+
+    Formula:
+        exp2(x) = 2^x
+    Domain:
+        All real x. It is 0 at -inf.
+    Method:
+        The nearest whole number comes off x exactly, and the rest goes to the polynomial of `exp`.
+    Source:
+        As for `exp`.
+    """
     return call_unary(ext.exp2, input, out)
 
 
@@ -52,7 +79,17 @@ def exp2_(input: Tensor) -> Tensor:
 
 
 def expm1(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """e^x - 1. All real x; 2 ULP."""
+    """The exponential less one, which keeps its digits near zero.
+
+    Formula:
+        expm1(x) = e^x - 1
+    Domain:
+        All real x. It is -1 at -inf.
+    Method:
+        With k and r as in `exp`, 2^k (e^r - 1) + (2^k - 1), where e^r - 1 is a polynomial.
+    Source:
+        As for `exp`.
+    """
     return call_unary(ext.expm1, input, out)
 
 
@@ -62,7 +99,18 @@ def expm1_(input: Tensor) -> Tensor:
 
 
 def log(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The natural logarithm. x >= 0; 2 ULP."""
+    """The natural logarithm.
+
+    Formula:
+        log(x) = the y with e^y = x
+    Domain:
+        x >= 0. It is -inf at 0.
+    Method:
+        x is split as 2^k (1 + f) with f from -1/4 to 1/2. The result is k log(2) plus a polynomial
+        in f.
+    Source:
+        DLMF 4.2 and DLMF 4.6.
+    """
     return call_unary(ext.log, input, out)
 
 
@@ -72,7 +120,17 @@ def log_(input: Tensor) -> Tensor:
 
 
 def log1p(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """log(1 + x). x >= -1; 2 ULP."""
+    """The logarithm of one plus x, which keeps its digits near zero.
+
+    Formula:
+        log1p(x) = log(1 + x)
+    Domain:
+        x >= -1. It is -inf at -1.
+    Method:
+        As for `log`, with the rounding error of 1 + x added back to f.
+    Source:
+        As for `log`.
+    """
     return call_unary(ext.log1p, input, out)
 
 
@@ -82,7 +140,17 @@ def log1p_(input: Tensor) -> Tensor:
 
 
 def sinc(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """sin(pi x) / (pi x). All real x; 4 ULP."""
+    """The normalized sinc function.
+
+    Formula:
+        sinc(x) = sin(pi x) / (pi x)
+    Domain:
+        All real x. It is 1 at 0, and exactly 0 at the other integers and at both infinities.
+    Method:
+        The nearest whole number comes off x exactly, and a polynomial gives the sine of the rest.
+    Source:
+        DLMF 4.19.
+    """
     return call_unary(ext.sinc, input, out)
 
 
@@ -92,12 +160,34 @@ def sinc_(input: Tensor) -> Tensor:
 
 
 def entr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """-x log(x) for x >= 0, and -inf below; 4 ULP."""
+    """One term of the entropy.
+
+    Formula:
+        entr(x) = -x log(x)
+    Domain:
+        All real x. It is 0 at 0, and -inf for a negative x.
+    Method:
+        The product, with the library's `log`.
+    Source:
+        SciPy's `scipy.special.entr`, whose conventions it follows.
+    """
     return call_unary(ext.entr, input, out)
 
 
 def logit(input: Tensor | Number, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
-    """log(p / (1 - p)), where p is first clamped to [eps, 1 - eps] if given. 0 <= p <= 1; 4 ULP."""
+    """The log odds, the inverse of `sigmoid`.
+
+    Formula:
+        logit(p) = log(p / (1 - p))
+    Domain:
+        0 <= p <= 1. It is -inf at 0 and inf at 1. With `eps`, any p is first clamped to the
+        interval from eps to 1 - eps.
+    Method:
+        -log1p((1 - 2 p) / p) up to p = 1/2, which keeps the digits beside the zero there, and
+        symmetry above. 1 - eps is never rounded.
+    Source:
+        The definition, with the library's `log1p`.
+    """
     return call_unary(ext.logit, input, out, eps)
 
 
@@ -109,12 +199,32 @@ def logit_(input: Tensor, eps: float | None = None) -> Tensor:
 def logaddexp(
     input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None
 ) -> Tensor:
-    """log(e^a + e^b). All real a and b; 16 ULP in float32, 2e-13 in float64."""
+    """The sum of two numbers that are held as logarithms.
+
+    Formula:
+        logaddexp(a, b) = log(e^a + e^b)
+    Domain:
+        All real a and b, infinities too. Where one is -inf, the result is the other.
+    Method:
+        max(a, b) + log1p(exp(-|a - b|)), which cannot overflow.
+    Source:
+        The definition, with the library's `exp` and `log1p`.
+    """
     return call_with_tensors(ext.logaddexp, out, input, other)
 
 
 def xlogy(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """x log(y), and 0 where x = 0. y >= 0; 16 ULP in float32, 2e-13 in float64."""
+    """x log(y), taken as 0 where x is 0.
+
+    Formula:
+        xlogy(x, y) = x log(y)
+    Domain:
+        All real x, and y >= 0. Where x = 0 it is 0 for any y but NaN.
+    Method:
+        The product, with the library's `log`.
+    Source:
+        SciPy's `scipy.special.xlogy`, whose conventions it follows.
+    """
     return call_binary(ext.xlogy, input, other, out)
 
 
@@ -124,23 +234,66 @@ def xlogy_(input: Tensor, other: Tensor | Number) -> Tensor:
 
 
 def xlog1py(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """x log(1 + y), and 0 where x = 0. y >= -1; 16 ULP in float32, 2e-13 in float64."""
+    """x log(1 + y), taken as 0 where x is 0.
+
+    Formula:
+        xlog1py(x, y) = x log(1 + y)
+    Domain:
+        All real x, and y >= -1. Where x = 0 it is 0 for any y but NaN.
+    Method:
+        The product, with the library's `log1p`.
+    Source:
+        SciPy's `scipy.special.xlog1py`, whose conventions it follows.
+    """
     return call_binary(ext.xlog1py, input, other, out)
 
 
 def log1mexp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """log(1 - e^x). x <= 0; 4 ULP."""
+    """The complement of a probability that is held as a logarithm.
+
+    Formula:
+        log1mexp(x) = log(1 - e^x)
+    Domain:
+        x <= 0. It is -inf at 0 and -0 at -inf.
+    Method:
+        log(-expm1(x)) above -log(2), and log1p(-exp(x)) below.
+    Source:
+        Maechler (2012), Accurately Computing log(1 - exp(-|a|)), a vignette of the R package Rmpfr.
+    """
     return call_unary(ext.log1mexp, input, out)
 
 
 def softplus_inverse(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """log(e^x - 1). x >= 0; 4 ULP."""
+    """The inverse of `softplus`, for starting a positive parameter at a chosen value.
+
+    Formula:
+        softplus_inverse(y) = log(e^y - 1)
+    Domain:
+        y >= 0. It is -inf at 0.
+    Method:
+        log(expm1(y)) below 0.4. Above, log1p(2 expm1(y - log(2))), which keeps the digits beside
+        the zero at log(2). From 40 on it is y.
+    Source:
+        The definition, with the library's `expm1` and `log1p`.
+    """
     return call_unary(ext.softplus_inverse, input, out)
 
 
 def lambertw(input: Tensor | Number, k: int = 0, *, out: Tensor | None = None) -> Tensor:
-    """The w with w e^w = x: from -1 up for k = 0, and from -1 down for k = -1.
+    """The real branches of Lambert's W function.
 
-    x >= -1/e, and x <= 0 for k = -1; 4 ULP.
+    Formula:
+        lambertw(x) = the w >= -1 with w e^w = x
+        lambertw(x, -1) = the w <= -1 with w e^w = x
+    Domain:
+        x >= -1/e, and for k = -1 also x <= 0, with -inf at 0. The float32 or float64 nearest to
+        -1/e gives -1. `k` is 0 or -1, and the result is real, unlike SciPy's.
+    Method:
+        Beside -1/e, a polynomial in the square root of the distance. Elsewhere a rough formula,
+        refined by two steps of the fourth order.
+    Source:
+        Fritsch, Shafer and Crowley (1973), Algorithm 443, Communications of the ACM 16. The first
+        guess for k = 0 is from Winitzki (2003), Uniform Approximations for Transcendental
+        Functions.
     """
     return call_unary(ext.lambertw, input, out, k)

@@ -1,3 +1,10 @@
+"""The error function and the normal distribution, with their logarithms and inverses.
+
+`ndtr` is the standard normal distribution function and `ndtri` its quantile function. For the upper
+tail use ndtr(-x), never 1 - ndtr(x). Where even that underflows, `log_ndtr` and `ndtri_exp` work on
+the log scale.
+"""
+
 import torch
 from torch import Tensor
 
@@ -22,7 +29,17 @@ ext = torch.ops.ext
 
 
 def erf(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """2 / sqrt(pi) times the integral of exp(-t^2) from 0 to x. All real x; 4 ULP."""
+    """The error function.
+
+    Formula:
+        erf(x) = 2 / sqrt(pi) times the integral of exp(-t^2) from 0 to x
+    Domain:
+        All real x. It is -1 at -inf and 1 at inf.
+    Method:
+        Below |x| = 1, a polynomial. Above, -expm1 of a polynomial that approximates log(erfc(|x|)).
+    Source:
+        DLMF 7.2.
+    """
     return call_unary(ext.erf, input, out)
 
 
@@ -32,7 +49,17 @@ def erf_(input: Tensor) -> Tensor:
 
 
 def erfc(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """1 - erf(x). All real x; 4 ULP."""
+    """The complementary error function.
+
+    Formula:
+        erfc(x) = 1 - erf(x)
+    Domain:
+        All real x. It is 2 at -inf and 0 at inf.
+    Method:
+        exp(-x^2) times `erfcx`, where x^2 is never rounded. Below zero, 2 - erfc(-x).
+    Source:
+        As for `erfcx`.
+    """
     return call_unary(ext.erfc, input, out)
 
 
@@ -42,12 +69,35 @@ def erfc_(input: Tensor) -> Tensor:
 
 
 def erfcx(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """exp(x^2) erfc(x). All real x; 4 ULP."""
+    """The scaled complementary error function, which does not underflow.
+
+    Formula:
+        erfcx(x) = exp(x^2) erfc(x)
+    Domain:
+        All real x. It is inf at -inf and 0 at inf.
+    Method:
+        (1 + C) / (1 + c x), with a constant c and a small polynomial correction C. Below zero, 2
+        exp(x^2) - erfcx(-x).
+    Source:
+        The form is from Shepherd and Laframboise (1981), Mathematics of Computation 36.
+    """
     return call_unary(ext.erfcx, input, out)
 
 
 def erfinv(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of erf. -1 <= x <= 1; 4 ULP."""
+    """The inverse of the error function.
+
+    Formula:
+        erfinv(z) = the x with erf(x) = z
+    Domain:
+        -1 <= z <= 1. It is -inf at -1 and inf at 1.
+    Method:
+        z times a polynomial in w = -log(1 - z^2). Beyond w = 6, z sqrt(w) times a polynomial in
+        w^(-1/4).
+    Source:
+        The variable w is from Giles (2011), Approximating the erfinv Function, in GPU Computing
+        Gems.
+    """
     return call_unary(ext.erfinv, input, out)
 
 
@@ -57,25 +107,77 @@ def erfinv_(input: Tensor) -> Tensor:
 
 
 def ndtr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The standard normal distribution function, erfc(-x / sqrt(2)) / 2. All real x; 4 ULP."""
+    """The standard normal distribution function.
+
+    Formula:
+        ndtr(x) = erfc(-x / sqrt(2)) / 2
+    Domain:
+        All real x. It is 0 at -inf and 1 at inf.
+    Method:
+        The smaller tail is computed as in `erfc`, with polynomials of its own, so that x / sqrt(2)
+        is never rounded.
+    Source:
+        As for `erfcx`.
+    """
     return call_unary(ext.ndtr, input, out)
 
 
 def ndtri(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of ndtr. 0 <= p <= 1; 4 ULP."""
+    """The standard normal quantile function, or probit.
+
+    Formula:
+        ndtri(p) = the x with ndtr(x) = p
+    Domain:
+        0 <= p <= 1. It is -inf at 0 and inf at 1.
+    Method:
+        As for `erfinv`, with w = -log(4 p (1 - p)), which keeps the digits of a tiny p.
+    Source:
+        As for `erfinv`.
+    """
     return call_unary(ext.ndtri, input, out)
 
 
 def log_ndtr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """log(ndtr(x)). All real x; 4 ULP."""
+    """The logarithm of the standard normal distribution function.
+
+    Formula:
+        log_ndtr(x) = log(ndtr(x))
+    Domain:
+        All real x. It is -inf at -inf and -0 at inf.
+    Method:
+        Below zero, -x^2 / 2 plus the logarithm of the tail without its exponential. Above,
+        log1p(-ndtr(-x)).
+    Source:
+        As for `erfcx`.
+    """
     return call_unary(ext.log_ndtr, input, out)
 
 
 def erfcinv(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The x with erfc(x) = input. 0 <= input <= 2; 4 ULP."""
+    """The inverse of the complementary error function.
+
+    Formula:
+        erfcinv(q) = the x with erfc(x) = q
+    Domain:
+        0 <= q <= 2. It is inf at 0 and -inf at 2.
+    Method:
+        As for `erfinv`, with w = -log(q (2 - q)), which keeps the digits of a tiny q.
+    Source:
+        As for `erfinv`.
+    """
     return call_unary(ext.erfcinv, input, out)
 
 
 def ndtri_exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """The x with log_ndtr(x) = input. input <= 0; 4 ULP."""
+    """The standard normal quantile of a probability that is held as a logarithm.
+
+    Formula:
+        ndtri_exp(y) = the x with log_ndtr(x) = y
+    Domain:
+        y <= 0. It is -inf at -inf and inf at 0.
+    Method:
+        As for `ndtri`, with w formed from y. Below y = -750, two steps of Newton's method.
+    Source:
+        As for `erfinv`.
+    """
     return call_unary(ext.ndtri_exp, input, out)

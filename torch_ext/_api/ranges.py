@@ -1,3 +1,14 @@
+"""Ranges: evenly spaced numbers.
+
+They take the integer dtypes too, where no result wraps around. Each element is computed from its
+index, so no error is carried from one to the next.
+
+`linspace` and `logspace` also have NumPy's forms: `endpoint=False`, and tensor ends of any shape.
+The ends broadcast, the result has the shape [steps, *batch], and derivatives of every order reach
+the ends. A batch of ends sets the default dtype and device. Under `torch.ops.ext` these forms are
+`batched_linspace` and `batched_logspace`, since the others keep ATen's schemas.
+"""
+
 import torch
 from torch import Tensor
 
@@ -20,10 +31,20 @@ def arange(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """start + i * step, for i below ceil((end - start) / step). One argument alone is `end`.
+    """Numbers from `start` up to `end`, a `step` apart. One argument alone is `end`.
 
-    The arguments must be finite. Integer results are exact, truncated if an argument is
-    fractional. Floating results are computed in double and rounded once.
+    Formula:
+        start + i step, for 0 <= i < ceil((end - start) / step)
+    Domain:
+        Finite arguments, and a step that leads from start to end. The length is exact for integer
+        arguments, and otherwise computed in float64, whatever the dtype.
+    Method:
+        Floating results are computed in float64 and rounded once. Integer results are exact, and
+        truncated if an argument is fractional.
+    Accuracy:
+        1 ULP of the larger end in float64. Narrower dtypes are that, rounded once.
+    Source:
+        PyTorch's `torch.arange`.
     """
     if end is None:
         start, end = None, start
@@ -49,13 +70,21 @@ def linspace(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """start + i * (end - start) / (steps - 1), for i below steps.
+    """`steps` evenly spaced numbers from `start` to `end`.
 
-    With `endpoint=False` the divisor is steps. Tensor ends broadcast, and the result then has the
-    shape [steps, *batch]; a batch of ends also sets the default dtype and device.
-
-    The result is monotonic and holds both ends exactly. Integer results are exact, truncated.
-    float64 is within 1 ULP of the larger end; narrower dtypes are that, rounded once.
+    Formula:
+        start + i (end - start) / (steps - 1), for 0 <= i < steps
+        start + i (end - start) / steps, with endpoint=False
+    Domain:
+        Real or complex ends, and steps >= 0. One step gives `start`.
+    Method:
+        Terms are measured from the one nearest zero, in float64, and rounded once. The result is
+        monotonic and holds both ends exactly. Integer results are the exact values, truncated, over
+        all of int64.
+    Accuracy:
+        1 ULP of the larger end in float64. Narrower dtypes are that, rounded once.
+    Source:
+        PyTorch's `torch.linspace` and NumPy's `numpy.linspace`.
     """
     options = (out, dtype, layout, device, requires_grad, pin_memory)
     return call_spaced_range(
@@ -77,9 +106,19 @@ def logspace(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """base ** linspace(start, end, steps, endpoint=endpoint), computed in double and rounded once.
+    """`steps` numbers that are evenly spaced on the log scale.
 
-    float64 is within 2e-13, and whole powers are exact where they are representable.
+    Formula:
+        base^t, for t in linspace(start, end, steps, endpoint=endpoint)
+    Domain:
+        Real ends, and steps >= 0. A negative base gives NaN where t is not whole.
+    Method:
+        The power is computed in float64 and rounded once. Whole powers are exact where the dtype
+        can hold them.
+    Accuracy:
+        2e-13 relative in float64. Narrower dtypes are that, rounded once.
+    Source:
+        PyTorch's `torch.logspace` and NumPy's `numpy.logspace`.
     """
     args = (start, end, steps, base)
     options = (out, dtype, layout, device, requires_grad, pin_memory)

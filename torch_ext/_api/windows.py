@@ -1,3 +1,5 @@
+"""Windows for spectral analysis and filter design."""
+
 import torch
 from torch import Tensor
 
@@ -20,9 +22,20 @@ def kaiser_window(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """I0(beta sqrt(1 - r^2)) / I0(beta) for r from -1 to 1, which a periodic window leaves out.
+    """The Kaiser window.
 
-    Any beta. It is computed in double and rounded once; float64 is within 2e-13.
+    Formula:
+        I0(beta sqrt(1 - r^2)) / I0(beta), for r evenly spaced from -1 to 1
+    Domain:
+        window_length >= 0, and any beta. A periodic window leaves out r = 1. A window of length 1
+        holds 1.
+    Method:
+        The series of I0, as a polynomial in 1 - r^2. For a large beta, a quotient of `i0e`, which
+        cannot overflow. It is computed in float64 and rounded once.
+    Accuracy:
+        2e-13 relative in float64. Narrower dtypes are that, rounded once.
+    Source:
+        Kaiser and Schafer (1980), On the Use of the I0-Sinh Window for Spectrum Analysis.
     """
     args = (window_length, periodic, beta)
     return call_factory(
