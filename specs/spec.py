@@ -100,6 +100,8 @@ class Spec:
     """How far below its arguments the steps of central differences lie."""
     dtypes: tuple[torch.dtype, ...] = FLOATING
     variant: str = ""
+    condition: str = ""
+    """For the manual, where a variant has its own bound: the calls it stands for, as "n >= 2"."""
     self_position: int = 0
     """Where the functional form takes the tensor that the in-place form takes first."""
     orders: int = 2

@@ -31,6 +31,7 @@ SPECS = [
         exponent=lambda x, alpha, scale, input_scale: x.clamp(max=0) * input_scale,
         edges=(2**-60, 2**-30, *(edge / 0.7 for edge in EXP_EDGES)),
         variant="scaled",
+        condition="ATen's `input_scale`",
     ),
     Spec("elu_backward", (GRAD, 1, 1, 1, False, AROUND_ZERO)),
     Spec(

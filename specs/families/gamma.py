@@ -73,6 +73,7 @@ def polygamma_spec(n: int, variant: str = "") -> Spec:
         polygamma,
         lambda n, x: polygamma(n + 1, x),
         bound=ulp(4 if n == 1 else 8),
+        condition="" if n == 1 else "n >= 2",
         allowance=Allowance.REFLECTION,
         cancelling=reflected,
         slope_cancelling=lambda n, x: reflected(n + 1, x),

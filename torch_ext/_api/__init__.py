@@ -1,5 +1,6 @@
 """The operators under the signatures of `torch`, `torch.special` and `torch.nn.functional`.
 
-Error bounds are in ULP of the exact result, for float32 and float64. float16 and bfloat16 are
-computed in float32 or wider and rounded once.
+There is a module for each family in csrc/ops. The manual's reference is made from their docstrings:
+the module's introduces the family, and a function's has the sections Formula, Domain, Method and
+Source, and may have Derivatives. Error bounds stand in the specs, except a factory's Accuracy.
 """
