@@ -12,6 +12,7 @@ from benchmarks import report
 from benchmarks.cases import FORMS, IN_CACHE, PLAIN_FORMS, PRESETS, Case, grid
 from benchmarks.measure import measure
 from benchmarks.peers import PEERS
+from benchmarks.recording import add_record_option, record
 from specs.spec import dtype_name
 from torch_ext._overview.machine import describe
 
@@ -32,6 +33,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--no-huge-pages", action="store_true")
     add("--json", type=Path)
     add("--plot", type=Path, help="an image file")
+    add_record_option(parser)
     return parser
 
 
@@ -77,7 +79,14 @@ def main() -> None:
     if options.json:
         report.write_json(options.json, machine, results)
     if options.plot:
-        report.write_plot(options.plot, machine, results)
+        chart = report.chart(results)
+        chart.supxlabel("{device}, torch {torch}, threads: {threads}".format(**machine))
+        chart.savefig(options.plot)
+    if options.record:
+        title = PRESETS[options.preset].__doc__ if options.preset else "Speed"
+        blocks = report.page(results, torch.get_num_threads())
+        chart = report.chart([r for r in results if r.form != "slowest"] or results)
+        record(options.record, str(title).rstrip("."), *blocks, chart=chart, device=options.device)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 
 import torch
 
@@ -11,14 +11,14 @@ from specs.families import SPEC_BY_NAME, SPECS
 from specs.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
 
 FORMS = {
-    "fresh": "through torch.ops, to a new output",
-    "out": "the same with out=",
+    "fresh": "a call through torch.ops, against ATen or, where ATen lacks the function, SciPy",
+    "out": "a call with out=, against ATen",
     "python": "torch_ext.f against torch.f",
-    "backward": "forward and backward",
-    "compiled": "f(x * 2) + 1 under torch.compile",
+    "backward": "forward and backward, against ATen",
+    "compiled": "f(x * 2) + 1 under torch.compile, against the same on ATen",
     "alone": "our value against a copy, where ATen has nothing to compare",
     "gradients": "our value and all its gradients, against our value alone",
-    "slowest": "our slowest of many parameters, against our usual ones",
+    "slowest": "our slowest of 2,000 points with parameters of every size, against our usual ones",
 }
 PLAIN_FORMS = ("fresh", "out")
 SMALL = 16
@@ -46,7 +46,7 @@ class Case:
 
 def has_form(spec: Spec, dtype: torch.dtype, form: str) -> bool:
     if form == "python":
-        return not spec.variant and hasattr(torch_ext, spec.operator)
+        return spec in MAIN
     if form in ("gradients", "slowest"):
         return spec.sample_domain is not None
     if form == "alone":
@@ -106,23 +106,28 @@ def special() -> Iterator[Case]:
             yield Case(spec, dtype, IN_CACHE, target=None if dtype in NARROW else target)
 
 
+def in_cache() -> Iterator[Case]:
+    """Speed beside ATen."""
+    return chain(targets(), special())
+
+
 def beyond() -> Iterator[Case]:
-    """The functions that ATen lacks, beside SciPy."""
+    """Speed beside SciPy."""
     for spec in PUBLIC:
         if spec.composite:
             yield Case(spec, torch.float64, IN_CACHE, target=2)
         if spec.sample_domain:
-            yield Case(spec, torch.float64, IN_CACHE, "gradients", 1 / 6)
             yield Case(spec, torch.float64, IN_CACHE, "slowest", 1 / 20)
 
 
 def small() -> Iterator[Case]:
-    """The fixed cost of a call."""
-    return (replace(case, target=1) for case in grid([SMALL], PLAIN_FORMS))
+    """Speed of small calls."""
+    return (replace(case, target=1) for case in grid([SMALL], (*PLAIN_FORMS, "python")))
 
 
 def large() -> Iterator[Case]:
-    """128 MiB outputs: fresh ones gain from huge pages, `out=` shows the kernel alone."""
+    """Speed on large outputs."""
+    # Fresh ones gain from huge pages, and `out=` shows the kernel alone.
     for name, form, dtype in product(("clamp", "elu", "linspace"), PLAIN_FORMS, FLOATING):
         target = 3 if (name, form) == ("clamp", "fresh") else None
         yield Case(SPEC_BY_NAME[name], dtype, LARGE_BYTES // dtype.itemsize, form, target)
@@ -159,7 +164,8 @@ def compiled() -> Iterator[Case]:
 
 
 def gpu() -> Iterator[Case]:
-    """Every operator at a size that fills a GPU, and is several times its cache."""
+    """Speed on a GPU."""
+    # The sizes fill it, and are several times its cache.
     for spec in (SPEC_BY_NAME["clamp.Tensor"], *PUBLIC):
         for dtype in (torch.float32, torch.float64, torch.bfloat16):
             size = ITERATIVE_ON_GPU if spec.sample_domain else 2 * LARGE_BYTES // dtype.itemsize
@@ -170,5 +176,16 @@ def gpu() -> Iterator[Case]:
 
 PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
     preset.__name__: preset
-    for preset in (targets, special, beyond, small, large, classic, training, compiled, gpu)
+    for preset in (
+        targets,
+        special,
+        in_cache,
+        beyond,
+        small,
+        large,
+        classic,
+        training,
+        compiled,
+        gpu,
+    )
 }

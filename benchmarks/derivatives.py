@@ -9,11 +9,15 @@ import torch
 from tabulate import tabulate
 
 import torch_ext
+from benchmarks.recording import add_record_option, record
 from specs.families import SPECS
 from specs.spec import Spec
 from torch_ext._overview.timing import race
 
 SWITCHES = {"on": torch_ext.enable, "off": torch_ext.disable}
+DESCRIPTION = """\
+A function of {size:,} float32 elements with its derivatives up to each order, on one thread, with
+the drop-in mode on against off. Memory is the peak, as a share of stock PyTorch's."""
 
 
 def differentiation(spec: Spec, size: int, order: int) -> Callable[[], Any]:
@@ -53,6 +57,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=100_000)
     parser.add_argument("--orders", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--rounds", type=int, default=9)
+    add_record_option(parser)
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
@@ -63,9 +68,14 @@ def main() -> None:
             in_aten = differentiation(spec, 1, 0)().requires_grad
             if in_aten and fnmatch(spec.name, options.pattern):
                 steps = (differentiation(spec, options.size, order) for order in options.orders)
-                rows.append([spec.name, *(x for s in steps for x in compare(s, options.rounds))])
+                ratios = (ratio for step in steps for ratio in compare(step, options.rounds))
+                rows.append([f"`{spec.name}`", *ratios])
     headers = [f"order {n}, {what}" for n in options.orders for what in ("speedup", "memory")]
-    print(tabulate(rows, ["operator", *headers], tablefmt="github", floatfmt=".2f"))
+    table = tabulate(rows, ["operator", *headers], tablefmt="github", floatfmt=".2f")
+    print(table)
+    if options.record:
+        description = DESCRIPTION.format(size=options.size)
+        record(options.record, "Speed of higher derivatives", description, table)
 
 
 if __name__ == "__main__":

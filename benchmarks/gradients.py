@@ -1,19 +1,25 @@
 """Time each function of several arguments with its gradients, against its value alone."""
 
 import argparse
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
 from functools import partial
+from itertools import product
 
 import torch
 from tabulate import tabulate
 from torch import Tensor
 
+from benchmarks.recording import add_record_option, ratio_chart, record
 from specs.families import SPECS
 from specs.spec import Spec, dtype_name
 from torch_ext._overview.timing import race
 
 DTYPES = (torch.float32, torch.float64)
+DESCRIPTION = """\
+Nanoseconds per element, on {size:,} elements and one thread: for the value alone, for the value
+with its gradient in one argument, counted from 0, and for the value with all its gradients."""
 
 
 def differentiation(
@@ -43,6 +49,7 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="*", help="of the operators' names")
     parser.add_argument("--size", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=9)
+    add_record_option(parser)
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
@@ -52,15 +59,19 @@ def main() -> None:
         for spec in SPECS
         if spec.tensor_count > 1 and spec.slope and fnmatch(spec.name, options.pattern)
     ]
-    rows = [
-        {"operator": spec.name, "dtype": dtype_name(dtype)}
-        | measure(spec, dtype, options.size, options.rounds)
-        for spec in specs
-        for dtype in DTYPES
-    ]
+    rows, multiples = [], defaultdict[str, dict[str, float]](dict)
+    for spec, dtype in product(specs, DTYPES):
+        times = measure(spec, dtype, options.size, options.rounds)
+        rows.append({"operator": f"`{spec.name}`", "dtype": dtype_name(dtype)} | times)
+        multiples[spec.name][dtype_name(dtype)] = times["all / value"]
     columns = max(rows, key=len, default={})
-    table = [[row.get(column) for column in columns] for row in rows]
-    print(tabulate(table, list(columns), tablefmt="github", floatfmt=".2f"))
+    cells = [[row.get(column) for column in columns] for row in rows]
+    table = tabulate(cells, list(columns), tablefmt="github", floatfmt=".2f")
+    print(table)
+    if options.record:
+        chart = ratio_chart(multiples, "time with all gradients, over the time of the value alone")
+        description = DESCRIPTION.format(size=options.size)
+        record(options.record, "Speed of gradients", description, table, chart=chart)
 
 
 if __name__ == "__main__":

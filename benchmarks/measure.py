@@ -12,13 +12,16 @@ from torch import Tensor
 import torch_ext
 from benchmarks.cases import Case
 from benchmarks.peers import PEERS, with_own_code
-from specs.spec import exact_overload
+from specs.spec import dtype_name, exact_overload
 from torch_ext._overview.timing import race
 
 
 @dataclass(frozen=True)
 class Result:
     case: str
+    operator: str
+    dtype: str
+    size: int
     form: str
     ours_us: float
     base_us: float
@@ -129,6 +132,9 @@ def measure(case: Case, device: str, rounds: int, peers: Sequence[str] = ()) -> 
     target = case.target if device == "cpu" else None
     return Result(
         case.label,
+        case.spec.name,
+        dtype_name(case.dtype),
+        case.size,
         case.form,
         ours,
         base,

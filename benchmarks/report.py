@@ -1,7 +1,7 @@
-"""Results as a table, JSON and a plot."""
+"""Results as a table, JSON, a chart and a page of the manual."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from statistics import geometric_mean
@@ -9,7 +9,9 @@ from statistics import geometric_mean
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
+from benchmarks.cases import FORMS
 from benchmarks.measure import Result
+from benchmarks.recording import ratio_chart
 
 
 def table(results: Sequence[Result]) -> str:
@@ -64,14 +66,46 @@ def write_json(path: Path, machine: Mapping[str, str], results: Sequence[Result]
     path.write_text(json.dumps(report, indent=2) + "\n")
 
 
-def write_plot(path: Path, machine: Mapping[str, str], results: Sequence[Result]) -> None:
-    figure = Figure(figsize=(9, 1.5 + 0.25 * len(results)), layout="constrained")
-    axes = figure.subplots()
-    bars = axes.barh([r.case for r in results], [r.speedup - 1 for r in results], left=1)
-    axes.bar_label(bars, [f"{r.speedup:.2f}x" for r in results], padding=3)
-    axes.axvline(1, color="black", linewidth=1)
-    axes.set(xscale="log", xlabel="speedup over ATen")
-    axes.margins(x=0.12, y=0.01)
-    axes.invert_yaxis()
-    figure.suptitle("{device}, torch {torch}, threads: {threads}".format(**machine))
-    figure.savefig(path)
+def by_operator(results: Sequence[Result]) -> dict[str, dict[str, Result]]:
+    """Each operator's results, by dtype. Its label tells the form and size where those vary."""
+    several_forms = len({r.form for r in results}) > 1
+    several_sizes = len({(r.operator, r.form, r.dtype) for r in results}) < len(results)
+    rows: dict[str, dict[str, Result]] = {}
+    for r in results:
+        label = r.operator + f", {r.form}" * several_forms + f", {r.size:,}" * several_sizes
+        rows.setdefault(label, {})[r.dtype] = r
+    return rows
+
+
+def chart(results: Sequence[Result]) -> Figure:
+    rows = by_operator(results)
+    speedups = {label: {d: r.speedup for d, r in row.items()} for label, row in rows.items()}
+    return ratio_chart(speedups, "speedup")
+
+
+def page(results: Sequence[Result], threads: int) -> Iterator[str]:
+    """Paragraphs and tables for the manual: a table for each form, and a row for each operator."""
+    sizes = " or ".join(f"{size:,}" for size in sorted({r.size for r in results}))
+    yield (
+        f"Times are for one call on {sizes} elements, with {threads} thread{'s' * (threads > 1)}."
+        " A speedup is the other side's time over ours."
+    )
+    for form in dict.fromkeys(r.form for r in results):
+        chosen = [r for r in results if r.form == form]
+        dtypes = list(dict.fromkeys(r.dtype for r in chosen))
+        means = {d: geometric_mean(r.speedup for r in chosen if r.dtype == d) for d in dtypes}
+        yield (
+            f"**{form}**: {FORMS[form]}. The geometric mean of the speedups is "
+            + ", ".join(f"{mean:.1f}x in {dtype}" for dtype, mean in means.items())
+            + "."
+        )
+        rows = [
+            [f"`{label}`", *(cell for dtype in dtypes for cell in cells(row.get(dtype)))]
+            for label, row in by_operator(chosen).items()
+        ]
+        headers = ["operator", *(name for dtype in dtypes for name in (f"{dtype}, µs", "speedup"))]
+        yield tabulate(rows, headers, tablefmt="github", disable_numparse=True)
+
+
+def cells(result: Result | None) -> tuple[str, str]:
+    return (f"{result.ours_us:,.1f}", f"{result.speedup:.2f}x") if result else ("", "")

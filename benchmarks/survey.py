@@ -18,10 +18,14 @@ from tqdm import tqdm
 import torch_ext
 from benchmarks.cases import MAIN
 from benchmarks.measure import in_a_chain, or_widened, with_backward
+from benchmarks.recording import add_record_option, record
 from specs.families import SPEC_BY_NAME
 from specs.spec import FLOATING, Spec, dtype_name, exact_overload
 from torch_ext._overview.timing import race
 
+DESCRIPTION = """\
+Calls drawn at random over operator, dtype, size, threads, layout, kind of input, form and
+interface, each timed beside ATen. A cell is one such call. The table lists the worst."""
 Sampler = Callable[[tuple[int, ...]], Tensor]
 
 
@@ -191,6 +195,7 @@ def main() -> None:
     for axis, values in CHOICES.items():
         quick = [value for value in values if value != "compiled"]
         parser.add_argument(f"--{axis}", nargs="+", choices=values, default=quick)
+    add_record_option(parser)
     options = parser.parse_args()
 
     results = {}
@@ -202,10 +207,14 @@ def main() -> None:
             )
     worst = sorted(results, key=results.__getitem__)[: options.worst]
     rows = [asdict(cell) | {"speedup": results[cell]} for cell in worst]
-    print(tabulate(rows, "keys", tablefmt="github", floatfmt=".2f"))
+    table = tabulate(rows, "keys", tablefmt="github", floatfmt=".2f")
     slower = sum(ratio < 0.95 for ratio in results.values())
     mean = geometric_mean(results.values())
-    print(f"\n{len(results)} cells, geometric mean {mean:.2f}x, {slower} under 0.95x")
+    summary = f"{len(results)} cells, geometric mean {mean:.2f}x, {slower} under 0.95x."
+    print(table, summary, sep="\n\n")
+    if options.record:
+        blocks = (DESCRIPTION, summary, table)
+        record(options.record, "Speed of random calls", *blocks, device=options.device)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Programs in plain torch, for timing the drop-in mode. Each returns the step to repeat."""
+"""Programs in plain torch, for timing the drop-in mode.
+
+Each returns the step to repeat, and its docstring names it in the table.
+"""
 
 import math
 from collections.abc import Callable
@@ -23,6 +26,7 @@ def inference(model: nn.Module, *shape: int) -> Step:
 
 
 def dirichlet_and_beta_kl() -> Step:
+    """Dirichlet and Beta KL, with gradients."""
     q, p, a, b = (torch.rand(512, 100) * 10 + 0.1 for _ in range(4))
 
     def loss() -> Tensor:
@@ -33,13 +37,15 @@ def dirichlet_and_beta_kl() -> Step:
 
 
 def probit_regression() -> Step:
+    """Probit regression."""
     features, labels = torch.randn(50_000, 10), torch.randn(50_000).sign()
     weights = torch.randn(10)
     return training(lambda: -torch.special.log_ndtr(labels * (features @ weights)).sum(), weights)
 
 
 def kaiser_sinc_bank() -> Step:
-    """From 44.1 kHz to 16 kHz, with 64 zero crossings."""
+    """Building a Kaiser-windowed resampling bank."""
+    # From 44.1 kHz to 16 kHz, with 64 zero crossings.
     source, target, crossings, beta = 441, 160, 64, torch.tensor(14.77)
     cutoff = target * 0.95
     width = math.ceil(crossings * source / cutoff)
@@ -54,7 +60,7 @@ def kaiser_sinc_bank() -> Step:
 
 
 def negative_binomial() -> Step:
-    """128 cells by 2,000 genes."""
+    """Negative-binomial likelihood, 128 cells by 2,000 genes."""
     decoder = nn.Sequential(nn.Linear(10, 32), nn.ReLU(), nn.Linear(32, 2000))
     latent, log_dispersion = torch.randn(128, 10), torch.randn(2000)
     counts = torch.poisson(torch.rand(128, 2000) * 8)
@@ -71,7 +77,8 @@ def dirichlet_weights(concentration: Tensor) -> Tensor:
 
 
 def lda_e_step() -> Step:
-    """Ten rounds on 128 documents of 60 distinct words, with 100 topics of 5,000 words."""
+    """Variational LDA step, over each document's own words."""
+    # Ten rounds on 128 documents of 60 distinct words, with 100 topics of 5,000 words.
     words, counts = torch.randint(5000, (128, 60)), torch.randint(1, 4, (128, 60, 1))
     topics = torch.rand(100, 5000) * 5 + 0.1
 
@@ -87,7 +94,7 @@ def lda_e_step() -> Step:
 
 
 def lda_e_step_dense() -> Step:
-    """The same on a dense matrix of 256 documents by 2,000 words, where products dominate."""
+    """Variational LDA step, dense: mostly matrix products."""
     counts, topics = torch.poisson(torch.full((256, 2000), 0.1)), torch.rand(100, 2000) * 5 + 0.1
 
     def step() -> Tensor:
@@ -101,6 +108,7 @@ def lda_e_step_dense() -> Step:
 
 
 def von_mises() -> Step:
+    """Von Mises likelihood, a concentration per sample."""
     angles, means, raw = torch.randn(100_000), torch.randn(100_000), torch.randn(100_000) * 3
 
     def loss() -> Tensor:
@@ -111,6 +119,7 @@ def von_mises() -> Step:
 
 
 def mish_convolution() -> Step:
+    """Convolution block with Mish."""
     block = nn.Sequential(
         nn.Conv2d(16, 16, 3, padding=1, bias=False), nn.BatchNorm2d(16), nn.Mish()
     )
@@ -125,14 +134,17 @@ def policy() -> nn.Module:
 
 
 def elu_policy() -> Step:
+    """ELU network, batch 4,096."""
     return inference(policy(), 4096, 48)
 
 
 def elu_policy_batch_1() -> Step:
+    """ELU network, batch 1."""
     return inference(policy(), 1, 48)
 
 
 def gelu_transformer() -> Step:
+    """GELU transformer block."""
     layer = nn.TransformerEncoderLayer(256, 4, 1024, 0.0, "gelu", batch_first=True)
     tokens = torch.randn(4, 64, 256)
     return training(lambda: layer(tokens).sum(), *layer.parameters())

@@ -10,6 +10,7 @@ from tabulate import tabulate
 from torch import Tensor
 from tqdm import tqdm
 
+from benchmarks.recording import add_record_option, record
 from specs.accuracy import exact_errors, quick_reference, screened_errors
 from specs.families import SPEC_BY_NAME
 from specs.spec import Spec
@@ -21,6 +22,9 @@ KNOT_SPACING = 37  # odd, so that it cannot keep step with the poles or roots at
 INTERPOLATION_ERROR = 0.02
 WEIGHTS = torch.arange(KNOT_SPACING, dtype=torch.float64) / KNOT_SPACING
 MAX_JUDGED = 3000
+DESCRIPTION = """\
+Each function of one argument on all 2^32 float32 inputs, with the parameters of its spec. ATen or
+SciPy in float64 picks the suspects, and mpmath judges them. The bound's allowances apply."""
 
 
 def reference(spec: Spec, x: Tensor, stride: int) -> Tensor:
@@ -60,20 +64,26 @@ def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
 def main() -> None:
     unary = [name for name, spec in SPEC_BY_NAME.items() if spec.tensor_count == 1 and spec.slope]
     parser = argparse.ArgumentParser(prog="python -m tools.sweep", description=__doc__)
-    parser.add_argument(
-        "operators", nargs="+", choices=unary, metavar="operator", help=", ".join(unary)
-    )
+    parser.add_argument("operators", nargs="*", help=f"by default all of: {', '.join(unary)}")
     parser.add_argument("--stride", type=int, default=1, help="take only every n-th input")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    add_record_option(parser)
     options = parser.parse_args()
+    if unknown := set(options.operators) - set(unary):
+        parser.error(f"not operators of one argument: {', '.join(sorted(unknown))}")
+    if options.record and options.stride != 1:
+        parser.error("the recorded page speaks of every input, so --record takes no --stride")
 
     rows = []
-    for name in options.operators:
+    for name in options.operators or unary:
         spec = SPEC_BY_NAME[name]
         error, x = sweep(spec, options.stride, options.device)
-        rows.append((name, error, spec.bound.in_ulp(torch.float32), x))
+        rows.append((f"`{name}`", error, spec.bound.in_ulp(torch.float32), x))
     headers = ("operator", "worst ULP", "bound", "at")
-    print(tabulate(rows, headers, tablefmt="github", floatfmt=("", ".3f", "g", ".9g")))
+    table = tabulate(rows, headers, tablefmt="github", floatfmt=("", ".3f", "g", ".9g"))
+    print(table)
+    if options.record:
+        record(options.record, "Errors of every float32", DESCRIPTION, table, device=options.device)
     if any(error > bound for _, error, bound, _ in rows):
         raise SystemExit("an error bound does not hold")
 
