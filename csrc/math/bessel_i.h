@@ -1,21 +1,20 @@
-// The modified Bessel functions of the first kind.
-//
-// Below 4, a polynomial in x^2. It magnifies the rounding of x^2 by about x / 2, which sets the
-// split. Above, I(x) = e^x sqrt(t) (1 + C(t)) with t = 5 / (32 x). Since 5/32 is close to
-// 1 / (2 pi), C is small, and so is its rounding error.
+// The modified Bessel functions of the first kind, of orders 0 and 1, for any x.
+//   |x| < 4   a polynomial in x^2 (DLMF 10.25(ii))
+//   beyond    I(x) = e^x sqrt(t) (1 + C(t)) with t = 5 / (32 x) (DLMF 10.40(i))
+// Since 5/32 is close to 1 / (2 pi), C is small, and so is its rounding error.
 #pragma once
 
 #include "math/coefficients/bessel_i.h"
-#include "math/coefficients/bessel_ie.h"
 #include "math/exp.h"
 
 namespace ext::math::inline EXT_TARGET {
 
-constexpr double kBesselISplit = 4;
+namespace detail {
 
-// The highest derivative of I0 for which the recurrence below is accurate at the split.
-constexpr int kMaxI0Order = 10;
+// The polynomial magnifies the rounding of x^2 by about x / 2, which here reaches 2.
+constexpr double kBesselISeriesBelow = 4;
 
+// e^x sqrt(t) (1 + correction(t)), for x >= 4. The cap keeps t from vanishing at infinity.
 template <typename V, typename Correction>
 EXT_INLINE V bessel_i_large(V x, Correction correction) {
   x = at_most(x, exp_limit<V>());
@@ -23,28 +22,34 @@ EXT_INLINE V bessel_i_large(V x, Correction correction) {
   return exp_parts(x).times(sqrt(t), correction(t));
 }
 
+}  // namespace detail
+
+// I0(x), which is even.
 template <typename V>
 EXT_INLINE V i0(V x) {
   const V square = x * x;
   return branch(
-      abs(x) < V(kBesselISplit), [&] { return fma(square, fitted::i0_remainder(square), V(1)); },
-      [&] { return bessel_i_large(abs(x), [](V t) { return fitted::i0_correction(t); }); });
+      abs(x) < V(detail::kBesselISeriesBelow),
+      [&] { return fma(square, fitted::i0_remainder(square), V(1)); },
+      [&] { return detail::bessel_i_large(abs(x), [](V t) { return fitted::i0_correction(t); }); });
 }
 
+// I1(x), which is odd.
 template <typename V>
 EXT_INLINE V i1(V x) {
   const V square = x * x;
   const V half = x * V(0.5);
   return branch(
-      abs(x) < V(kBesselISplit),
+      abs(x) < V(detail::kBesselISeriesBelow),
       [&] { return fma(half, square * fitted::i1_remainder(square), half); },
       [&] {
-        return copysign(bessel_i_large(abs(x), [](V t) { return fitted::i1_correction(t); }), x);
+        return copysign(
+            detail::bessel_i_large(abs(x), [](V t) { return fitted::i1_correction(t); }), x);
       });
 }
 
-// e^-|x| I0(x) or e^-|x| I1(x). Below the split, e^-|x| would add its error to that of I, so these
-// have fits of their own.
+// e^-|x| I0(x) or e^-|x| I1(x). Below 4, e^-|x| would add its error to that of I, so each is a
+// rational function that is right within a tenth, with a correction.
 template <int kOrder, typename V>
 EXT_INLINE V scaled_bessel_i(V x) {
   const V a = abs(x);
@@ -61,16 +66,17 @@ EXT_INLINE V scaled_bessel_i(V x) {
                         kOrder == 0 ? fitted::i0_correction(usual) : fitted::i1_correction(usual)}
         .value();
   };
-  const V result = branch(a < V(kBesselISplit), near, far);
+  const V result = branch(a < V(detail::kBesselISeriesBelow), near, far);
   return kOrder == 0 ? result : copysign(result, x);
 }
 
-// As differences of i0e and i1e, the slopes would cancel. At the kink of i0e, the slope is zero.
+// Their slopes. As differences of i0e and i1e these would cancel, so they are fits: over
+// (1 + |x|)^2 below 4, and over |x|^1.5 beyond. At the kink of i0e, the slope is zero.
 template <int kOrder, typename V>
 EXT_INLINE V scaled_bessel_i_slope(V x) {
   const V a = abs(x);
   const V slope = branch(
-      a < V(kBesselISplit),
+      a < V(detail::kBesselISeriesBelow),
       [&] {
         return (kOrder == 0 ? fitted::i0e_slope_near(a) : fitted::i1e_slope_near(a)) /
                fma(a, a + V(2), V(1));
@@ -82,7 +88,11 @@ EXT_INLINE V scaled_bessel_i_slope(V x) {
   return kOrder == 0 ? select(x == V(0), V(0), copysign(slope, -x)) : slope;
 }
 
-// The n-th derivative of I0, for 2 <= n <= kMaxI0Order.
+// The highest derivative of I0 for which the recurrence below is accurate down to x = 4.
+constexpr int kMaxI0Order = 10;
+
+// The n-th derivative of I0, for 2 <= n <= kMaxI0Order: its Taylor series below 4, and beyond, a
+// recurrence from I0 and I1.
 template <typename T>
 class I0Derivative {
  public:
@@ -103,13 +113,14 @@ class I0Derivative {
   EXT_INLINE V operator()(V x) const {
     const V size = abs(x);
     const V result = branch(
-        size < V(kBesselISplit),
+        size < V(detail::kBesselISeriesBelow),
         [&] { return horner<0, 1>(x * x, taylor_) * (order_ % 2 ? size : V(1)); },
-        [&] { return bessel_i_large(size, [&](V t) { return correction(t); }); });
+        [&] { return detail::bessel_i_large(size, [&](V t) { return correction(t); }); });
     return order_ % 2 ? copysign(result, x) : result;
   }
 
  private:
+  // At x = 4, the terms after these are under u / 100 of the sum.
   static constexpr int kTerms = is_single<T> ? 11 : 17;
 
   // Bessel's equation differentiated n times: y[n+2] = y[n] + (n y[n-1] - (n + 1) y[n+1]) / x.

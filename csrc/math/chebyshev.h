@@ -8,6 +8,10 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+// p[degree](x), for any x (DLMF 18.5(i), 18.9).
+//   degree < 6    the three-term recurrence
+//   degree < 64   the same in differences, two degrees a step
+//   beyond        the closed form in y = cos(t) or cosh(t), which also takes every edge case
 struct Chebyshev {
   Linear argument;  // y, as a function of x
   Linear offset;    // q, likewise, so that it owes nothing to the rounding of y
@@ -100,7 +104,7 @@ struct Chebyshev {
   // all computed at |y|. The family comes by value, since a GPU would keep the caller's on a stack.
   template <typename V>
   static EXT_OUTLINE V closed_form(Chebyshev p, int order, V x, V degree) {
-    return with_polynomial_limits(order, x, degree, [&](V x, V n) {
+    return detail::with_polynomial_limits(order, x, degree, [&](V x, V n) {
       const auto [shift, stretch] = p.argument;
       const V y = p.argument(x);
       const V gap = at_most(Linear{1 - shift, -stretch}(x), Linear{1 + shift, stretch}(x));

@@ -1,6 +1,5 @@
-// The complete elliptic integrals of the parameter m. Up to 1/2 they are polynomials. Above, they
-// follow from those of 1 - m through the nome and Legendre's relation (Fukushima, 2009). A negative
-// m is mapped to m / (m - 1).
+// The complete elliptic integrals K and E, after Fukushima, Celestial Mechanics and Dynamical
+// Astronomy 105 (2009), 305-328.
 #pragma once
 
 #include "math/coefficients/elliptic.h"
@@ -8,6 +7,12 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+// K(m), E(m) and their slopes, for a parameter m <= 1; NaN above.
+//   0 <= m <= 1/2   polynomials
+//   m > 1/2         from those at 1 - m, whose nome is q: K(m) = -log(q) K(1 - m) / pi, and
+//                   E by Legendre's relation (DLMF 19.7(i))
+//   m < 0           from those at m / (m - 1), which is above 1/2 for m < -1 (DLMF 19.7(ii))
+// So the polynomials never come nearer than 1/2 to the singularity at 1.
 template <typename V>
 class Elliptic {
  public:
@@ -17,18 +22,19 @@ class Elliptic {
     root_error_ = V(0.5) * (fma(-root_, root_, stretch.hi) + stretch.lo) / stretch.hi;
 
     const auto above = m > V(0.5) || m < V(-1);
-    const V near = select(above, select(negative_, V(1), V(1) - m), abs(m)) / stretch.hi;
-    const V tail = fitted::elliptic_k_remainder(near);
-    const V k_over_pi = fma(near, tail, V(0.5));
-    const V d = fitted::elliptic_d(near);
+    // The mapped parameter, or above 1/2 its complement.
+    const V reduced = select(above, select(negative_, V(1), V(1) - m), abs(m)) / stretch.hi;
+    const V remainder = fitted::elliptic_k_remainder(reduced);
+    const V k_over_pi = fma(reduced, remainder, V(0.5));
+    const V d = fitted::elliptic_d(reduced);
     const V pi(std::numbers::pi);
-    const V angle =
-        unless(above, [&] { return -log_plus(near, fitted::log_nome_regular(near)); }, pi);
-    k_ = fma(angle, fma(near, tail, -root_error_ * k_over_pi), V(0.5) * angle);
-    e_ = select(above, fma(angle * near, d * V(std::numbers::inv_pi), V(0.5) / k_over_pi),
-                fma(near, fma(pi, tail, -d), V(0.5) * pi));
-    b_ = select(above, fma(-near, k_, e_) / (V(1) - near), k_ - d);
-    d_ = select(above, (k_ - e_) / (V(1) - near), d);
+    const V factor =
+        unless(above, [&] { return -log_plus(reduced, fitted::log_nome_regular(reduced)); }, pi);
+    k_ = fma(factor, fma(reduced, remainder, -root_error_ * k_over_pi), V(0.5) * factor);
+    e_ = select(above, fma(factor * reduced, d * V(std::numbers::inv_pi), V(0.5) / k_over_pi),
+                fma(reduced, fma(pi, remainder, -d), V(0.5) * pi));
+    b_ = select(above, fma(-reduced, k_, e_) / (V(1) - reduced), k_ - d);
+    d_ = select(above, (k_ - e_) / (V(1) - reduced), d);
   }
 
   EXT_INLINE V k() const { return with_limits(k_ / root_, V(0), infinity<V>()); }
@@ -37,7 +43,7 @@ class Elliptic {
     return with_limits(fma(e_, root_, e_ * root_ * root_error_), infinity<V>(), V(1));
   }
 
-  // B / (2 (1 - m)) and -D / 2. The map of a negative m exchanges B and D.
+  // K' = B / (2 (1 - m)) and E' = -D / 2. The map of a negative m exchanges B and D.
   EXT_INLINE V k_slope() const {
     const V b = select(negative_, d_, b_) / root_;
     return with_limits(V(0.5) * b / (V(1) - m_), V(0), infinity<V>());

@@ -1,8 +1,8 @@
-// The error function and the normal distribution.
+// The error function and the normal distribution, for any x (DLMF 7.2).
 //
 // Their tails are e^(-x^2) (1 + C) / (1 + c x), with a constant c that makes the correction C small
-// everywhere (the idea is Shepherd and Laframboise's, 1981). C is a polynomial in a bounded
-// variable, and being small it adds little rounding error.
+// everywhere. C is a polynomial in a bounded variable. The idea is that of Shepherd and
+// Laframboise, Mathematics of Computation 36 (1981), 249-253.
 #pragma once
 
 #include "math/coefficients/erf.h"
@@ -14,19 +14,25 @@ namespace ext::math::inline EXT_TARGET {
 constexpr double kTwoOverSqrtPi = 2 * std::numbers::inv_sqrtpi;
 constexpr double kOneOverSqrt2Pi = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
 
-// erfcx(a) = e^(a^2) erfc(a), for a >= 0.
+namespace detail {
+
+// erfcx(a) = e^(a^2) erfc(a), for a >= 0. c = 7/4 is close to the sqrt(pi) that is right at
+// infinity. The divisor is halved, so that it cannot overflow.
 template <typename V>
 EXT_INLINE Corrected<V> erfcx_parts(V a) {
   return {V(0.5) / fma(a, V(0.875), V(0.5)), fitted::erfcx_correction(bounded_ratio(a, 3))};
 }
 
-// factor * e^(a^2 / 2) ndtr(-a), for a >= 0.
+}  // namespace detail
+
+// factor * e^(a^2 / 2) ndtr(-a), for a >= 0, which is Mills's ratio for a factor of sqrt(2 pi).
+// c = 5/4 is close to the sqrt(pi / 2) that is right at infinity.
 template <typename V>
 EXT_INLINE Corrected<V> mills_parts(V a, V factor) {
   return {factor / fma(a, V(2.5), V(2)), fitted::mills_correction(bounded_ratio(a, 4))};
 }
 
-// Beyond it, the normal tail is zero even with a factor of |x|.
+// Beyond it, the normal density underflows to zero even with a factor of |x|.
 template <typename V>
 EXT_INLINE V normal_limit() {
   return by_precision<V>(14.6, 39);
@@ -39,57 +45,67 @@ EXT_INLINE V normal_tail(V a, V factor) {
   return exp_of_bounded_square(a, -0.5).times(factor / fma(a, V(2.5), V(2)), correction);
 }
 
+// erf(x) = x (1 + P(x^2)) below 1 in size, and beyond, 1 - e^Q(|x|) with a polynomial Q for
+// log(erfc). From 1 on, erfc is under a fifth of erf, and shrinks the error of Q by as much.
 template <typename V>
 EXT_INLINE V erf(V x) {
-  const V a = at_most(abs(x), by_precision<V>(4, 6));
+  const V a = at_most(abs(x), by_precision<V>(4, 6));  // erfc < u / 2, so erf rounds to 1
   return branch(
       a < V(1), [&] { return fma(x, fitted::erf_series(x * x), x); },
       [&] { return copysign(expm1_negative(fitted::log_erfc(a)), x); });
 }
 
+// erf'(x) = 2 / sqrt(pi) e^(-x^2)
 template <typename V>
 EXT_INLINE V erf_slope(V x) {
   return exp_of_square(x, -1).times(V(kTwoOverSqrtPi));
 }
 
+// erfc(x) = e^(-x^2) erfcx(x), and 2 - erfc(-x) below zero.
 template <typename V>
 EXT_INLINE V erfc(V x) {
-  const V tail = erfcx_parts(abs(x)).times(exp_of_square(x, -1));
+  const V tail = detail::erfcx_parts(abs(x)).times(exp_of_square(x, -1));
   return select(x < V(0), V(2) - tail, tail);
 }
 
-// erfcx(x) = 2 e^(x^2) - erfcx(-x)
+// erfcx(x) = e^(x^2) erfc(x), and 2 e^(x^2) - erfcx(-x) below zero.
 template <typename V>
 EXT_INLINE V erfcx(V x) {
-  const V positive = erfcx_parts(abs(x)).value();
+  const V positive = detail::erfcx_parts(abs(x)).value();
   return unless(x < V(0), [&] { return exp_of_square(x, 1).times(V(2)) - positive; }, positive);
 }
 
-// 2 x erfcx(x) - 2 / sqrt(pi) would cancel for large x, so this has a fit of its own.
+// erfcx'(x) = 2 x erfcx(x) - 2 / sqrt(pi) would cancel for large x, so it has a fit of its own.
+// Below zero it is 4 x e^(x^2) + erfcx'(-x).
 template <typename V>
 EXT_INLINE V erfcx_slope(V x) {
   const V a = abs(x);
   const V positive = fitted::erfcx_slope_ratio(V(3) / (V(3) + a)) / (V(1) + a) / (V(1) + a);
   const auto reflected = [&] {
+    // The result overflows from -27 on. The cap keeps its factor finite.
     return exp_of_square(x, 1).times(V(4) * at_least(x, V(-100))) + positive;
   };
   return unless(x < V(0), reflected, positive);
 }
 
+// The normal distribution function, erfc(-x / sqrt(2)) / 2, without rounding that quotient.
 template <typename V>
 EXT_INLINE V ndtr(V x) {
   const V tail = normal_tail(at_most(abs(x), normal_limit<V>()), V(1));
   return select(x < V(0), tail, V(1) - tail);
 }
 
+// ndtr'(x) = e^(-x^2 / 2) / sqrt(2 pi)
 template <typename V>
 EXT_INLINE V normal_density(V x) {
   return exp_of_square(x, -0.5).times(V(kOneOverSqrt2Pi));
 }
 
-// One logarithm serves both sides: of the scaled tail below zero, and of 1 - tail above.
+// log(ndtr(x)). One logarithm serves both sides: of the scaled tail below zero, where -x^2 / 2 is
+// then added, and of 1 - tail above.
 template <typename V>
 EXT_INLINE V log_ndtr(V x) {
+  // The cap keeps the scaled tail normal. x^2 has overflowed before it.
   const auto scaled = mills_parts(at_most(abs(x), by_precision<V>(1e30, 1e300)), V(1));
   const V tail = scaled.times(exp_of_square(x, -0.5));
   const V body = V(1) - tail;
@@ -100,7 +116,7 @@ EXT_INLINE V log_ndtr(V x) {
   return select(negative, fma(x * V(-0.5), x, logarithm), select(isnan(x), x, above));
 }
 
-// The density over ndtr. Below zero their exponentials cancel exactly.
+// log_ndtr'(x), the density over ndtr. Below zero their exponentials cancel exactly.
 template <typename V>
 EXT_INLINE V log_ndtr_slope(V x) {
   const V a = abs(x);

@@ -6,12 +6,16 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+namespace detail {
+
+// x less the nearest even integer, exactly.
 template <typename V>
 EXT_INLINE V modulo_two(V x) {
   return fma(round(x * V(0.5)), V(-2), x);
 }
 
-// x / pi modulo 2 for any finite x, digit by digit of 1 / pi (Payne and Hanek, 1983).
+// x / pi modulo 2 for any finite x, digit by digit of 1 / pi: Payne and Hanek, SIGNUM Newsletter 18
+// (1983), 19-24.
 template <typename V>
 EXT_INLINE TwoPart<V> huge_half_turns(V x) {
   TwoPart<V> sum{V(0), V(0)};
@@ -20,7 +24,7 @@ EXT_INLINE TwoPart<V> huge_half_turns(V x) {
     sum = {modulo_two(hi), sum.lo + lo};
   };
   fitted::for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
-    x = x * V(Limits<V>::epsilon() / 2);
+    x = x * V(Precision<V>::unit_roundoff);
     const auto [hi, lo] = two_product(x, V(digit));
     add(hi);
     add(lo);
@@ -28,22 +32,25 @@ EXT_INLINE TwoPart<V> huge_half_turns(V x) {
   return sum;
 }
 
+}  // namespace detail
+
 // x / pi modulo 2, for x >= 0. An infinite x gives some finite angle.
 template <typename V>
 EXT_INLINE TwoPart<V> half_turns(V x) {
   const auto usual =
       two_product(x, two_part_cast<element_t<V>>({std::numbers::inv_pi, -1.9678676675182486e-17}));
-  const auto huge = x > by_precision<V>(0x1p19, 0x1p48);
+  // That product errs by about x u^2 / 3, which up to here is u / 100 of a half turn.
+  const auto huge = x > V(1 / (32 * Precision<V>::unit_roundoff));
   if (!any(huge)) {
     return usual;
   }
-  const auto exact = huge_half_turns(at_most(x, V(Limits<V>::max())));
+  const auto exact = detail::huge_half_turns(at_most(x, V(Limits<V>::max())));
   return {select(huge, exact.hi, usual.hi), select(huge, exact.lo, usual.lo)};
 }
 
 // amplitude (1 + correction) sin(pi (angle + shift)) / pi, where shift is a multiple of 1/4.
 template <typename V>
-EXT_INLINE V wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
+EXT_INLINE V sine_wave(V amplitude, V correction, TwoPart<V> angle, double shift) {
   const V n = round(angle.hi + (angle.lo + V(shift)));
   const V r = ((angle.hi - n) + V(shift)) + angle.lo;
   const V square = r * r;

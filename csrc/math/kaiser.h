@@ -1,10 +1,12 @@
+// Kaiser's window.
 #pragma once
 
 #include "math/bessel_i.h"
 
 namespace ext::math::inline EXT_TARGET {
 
-// I0(beta sqrt(u)) / I0(beta) with u = 4 i (span - i) / span^2, in double.
+// I0(beta sqrt(s)) / I0(beta) with s = 4 i (span - i) / span^2, for i in [0, span], in double. For
+// a moderate beta it is I0's series, and otherwise a quotient of the scaled functions.
 class KaiserWindow {
  public:
   // `tolerance` is the relative size below which a term of the series is dropped.
@@ -26,16 +28,16 @@ class KaiserWindow {
 
   template <typename V>
   EXT_INLINE V operator()(V i) const {
-    const V u = i * (V(span_) - i) * V(4 / (span_ * span_));
+    const V s = i * (V(span_) - i) * V(4 / (span_ * span_));
     const V offset = fma(i, V(2), V(-span_));
     V result(0);
-    // I0's series is a polynomial in u, with no root or quotient to compute.
+    // I0's series is a polynomial in s, with no root or quotient to compute.
     for (int k = terms_ - 1; k >= 0; --k) {
-      result = fma(result, u, V(coefficients_[k]));
+      result = fma(result, s, V(coefficients_[k]));
     }
-    if (terms_ == 0) {  // I0(beta) may overflow; sqrt(u) - 1 = -(1 - u) / (1 + sqrt(u))
-      const V root = sqrt(u);
-      const V beta(at_most(beta_, 1e300));
+    if (terms_ == 0) {  // I0(beta) may overflow; sqrt(s) - 1 = -(1 - s) / (1 + sqrt(s))
+      const V root = sqrt(s);
+      const V beta(at_most(beta_, 1e300));  // finite, so that its product with 0 is 0
       const V decay = offset * offset * V(-1 / (span_ * span_)) * beta / (V(1) + root);
       result = exp_parts(decay).times(scaled_bessel_i<0>(beta * root) / scaled_bessel_i<0>(beta));
     }
@@ -43,7 +45,7 @@ class KaiserWindow {
   }
 
  private:
-  // At this beta, 52 terms reach double precision.
+  // The series grows longer with beta. Here it takes 53 terms in double, which the array holds.
   static constexpr double kSeriesUpTo = 40;
 
   double span_;

@@ -8,24 +8,30 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+namespace detail {
+
+// log(1 + f), for f in [-1/4, 1/2].
 template <typename V>
 EXT_INLINE V log1p_reduced(V f) {
   return fma(f * f, fitted::log1p_remainder(f), f);
 }
 
+}  // namespace detail
+
 // log(x) + offset, for a positive, finite x. The offset goes in before the last rounding.
 template <typename V>
 EXT_INLINE V log_plus(V x, V offset) {
   const auto [k, significand] = decompose(x);
-  return fma(k, V(std::numbers::ln2), offset) + log1p_reduced(significand - V(1));
+  return fma(k, V(std::numbers::ln2), offset) + detail::log1p_reduced(significand - V(1));
 }
 
-// log(x + error), for a positive, finite x and what its rounding lost.
+// log(x + error), for a positive, finite x and what its rounding lost, at most 1 in size.
 template <typename V>
 EXT_INLINE V log_with_error(V x, V error) {
   const auto [k, significand] = decompose(x);
+  // The clamp keeps the power normal. Where it binds, |log(x)| > 69 and the error is lost in it.
   const V f = fma(error, pow2(clamp(-k, V(-100), V(100))), significand - V(1));
-  return fma(k, V(std::numbers::ln2), log1p_reduced(f));
+  return fma(k, V(std::numbers::ln2), detail::log1p_reduced(f));
 }
 
 // The same in two parts, good to a hundredth of a rounding in log(2), for use in an exponent.
@@ -38,11 +44,11 @@ EXT_INLINE TwoPart<V> log_two_part(V x, V error) {
   const V s = f / divisor.hi;
   const V residual = fma(-s, divisor.lo + f_error, fma(-s, divisor.hi, f) + f_error);
   const V square = s * s;
-  const V tail =
+  const V rest =
       fma(s * square, V(2) * fitted::atanh_remainder(square), residual * (V(1) + square - s));
   const auto whole = two_product(k, V(std::numbers::ln2));
   const auto sum = two_sum(whole.hi, s + s);
-  return two_sum(sum.hi, tail + (sum.lo + fma(k, ln2_lo<V>(), whole.lo)));
+  return two_sum(sum.hi, rest + (sum.lo + fma(k, ln2_lo<V>(), whole.lo)));
 }
 
 // `usual`, or the logarithm of an x that is not positive and finite.
@@ -53,30 +59,33 @@ EXT_INLINE V with_log_limits(V x, V usual) {
       [&] { return select(x == V(0), -infinity<V>(), select(x > V(0), x, nan<V>())); }, usual);
 }
 
+// log(x), for any x: -inf at zero, and NaN below.
 template <typename V>
 EXT_INLINE V log(V x) {
   const auto [k, significand] = decompose(x);
-  return with_log_limits(x, fma(k, V(std::numbers::ln2), log1p_reduced(significand - V(1))));
+  return with_log_limits(x,
+                         fma(k, V(std::numbers::ln2), detail::log1p_reduced(significand - V(1))));
 }
 
-// For a finite x > -1.
+// log(1 + x), for a finite x > -1: the logarithm of the rounded sum, with what that lost.
 template <typename V>
 EXT_INLINE V log1p_finite(V x) {
   const V sum = V(1) + x;
   return log_with_error(sum, x - (sum - V(1)));
 }
 
+// The same for any x: -inf at -1, and NaN below.
 template <typename V>
 EXT_INLINE V log1p(V x) {
   return with_log_limits(V(1) + x, copysign(log1p_finite(x), x));
 }
 
-// log(1 + x) for x in [0, 1], where k is 0 or 1 and f is exact.
+// log(1 + x) for x in [0, 1]. k is 1 from x = 1/2 on and else 0, so f is exact.
 template <typename V>
 EXT_INLINE V log1p_of_fraction(V x) {
   const auto halved = x >= V(0.5);
   return select(halved, V(std::numbers::ln2), V(0)) +
-         log1p_reduced(select(halved, fma(x, V(0.5), V(-0.5)), x));
+         detail::log1p_reduced(select(halved, fma(x, V(0.5), V(-0.5)), x));
 }
 
 }  // namespace ext::math::inline EXT_TARGET

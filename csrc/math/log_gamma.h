@@ -1,7 +1,8 @@
-// The log-gamma function and its first two derivatives.
+// The log-gamma function and its first two derivatives, for any x.
 //
-// From 4 on, each is Stirling's series. Below, its roots are factored out, and what remains is a
-// polynomial in a variable that moves the poles far away. Negative arguments are reflected.
+// From 4 on, lgamma and digamma are Stirling's series (DLMF 5.11(i)). Below, their roots are
+// factored out, and what remains is a polynomial in a variable that moves the poles far away.
+// Negative arguments are reflected (DLMF 5.5(ii)).
 #pragma once
 
 #include "math/coefficients/log_gamma.h"
@@ -10,7 +11,10 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+// Stirling's terms cancel toward the roots at 1, 1.46 and 2. From here on they do not: the leading
+// term is within a quarter of the result.
 constexpr double kStirlingFrom = 4;
+
 constexpr double kHalfLog2Pi = 0.91893853320467274;
 
 // lgamma(x) - ((x - 1/2) log(x) - x + log(2 pi) / 2), for x >= 4.
@@ -20,7 +24,10 @@ EXT_INLINE V stirling_error(V x) {
   return reciprocal * fitted::stirling_remainder(reciprocal * reciprocal);
 }
 
-// For a finite x > -1/2 other than 0. Below 1/2, lgamma(x) = lgamma(x + 1) - log|x|.
+namespace detail {
+
+// log|gamma(x)|, for a finite x > -1/2 other than 0. The fit is on [1/2, 4], and below it,
+// lgamma(x) = lgamma(x + 1) - log|x|.
 template <typename V>
 EXT_INLINE V lgamma_unreflected(V x) {
   const auto shifted = x < V(0.5);
@@ -40,26 +47,29 @@ EXT_INLINE V lgamma_unreflected(V x) {
       });
 }
 
+}  // namespace detail
+
 // lgamma(1 + x) for x >= 0, without rounding the sum where x is small.
 template <typename V>
 EXT_INLINE V lgamma1p(V x) {
   return branch(
       x < V(0.5), [&] { return fma(x, x, -x) * fitted::lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
-      [&] { return lgamma_unreflected(V(1) + x); });
+      [&] { return detail::lgamma_unreflected(V(1) + x); });
 }
 
-// gamma(x) gamma(-x) = -pi / (x sin(pi x))
+// log|gamma(x)|: inf at the poles. From -1/2 down, gamma(x) gamma(-x) = -pi / (x sin(pi x)).
 template <typename V>
 EXT_INLINE V lgamma(V x) {
   const auto reflected = x <= V(-0.5);
-  const V direct = lgamma_unreflected(select(reflected, -x, x));
+  const V direct = detail::lgamma_unreflected(select(reflected, -x, x));
   const V result = unless(
       reflected, [&] { return -log(abs(x * sinpi_over_pi(x - round(x)))) - direct; }, direct);
   const auto pole = (x <= V(0) && is_integer(x)) || x == infinity<V>();
   return select(pole, infinity<V>(), result);
 }
 
-// digamma(x) = digamma(1 + x) - 1 / x = digamma(1 - x) - pi cot(pi x)
+// digamma(x) = digamma(1 + x) - 1 / x below 3/4, where the pole is over five times the other term,
+// and digamma(1 - x) - pi cot(pi x) below zero. It is NaN at the negative integers.
 template <typename V>
 EXT_INLINE V digamma(V x) {
   constexpr TwoPart<double> kRoot = {1.4616321449683622, 9.5499954299656974e-17};
@@ -83,7 +93,8 @@ EXT_INLINE V digamma(V x) {
   return unless(x < V(0), negative, positive);
 }
 
-// trigamma(x) + trigamma(1 - x) = (pi / sin(pi x))^2
+// trigamma(x) = (1 + R / x) / x, with one fit R for all x >= 0: there is no root to factor out.
+// Below zero, trigamma(x) + trigamma(1 - x) = (pi / sin(pi x))^2 (DLMF 5.15).
 template <typename V>
 EXT_INLINE V trigamma(V x) {
   const auto reflected = x < V(0);

@@ -6,16 +6,17 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// sigma(x) = 1 / (1 + e^-x)
+// sigma(x) = 1 / (1 + e^-x) and its slope, as factors of a product that may be representable where
+// they are not.
 template <typename V>
 class Logistic {
  public:
   EXT_INLINE explicit Logistic(V x)
       : negative_(x < V(0)),
         parts_(exp_parts(-abs(x))),
-        decay_((V(1) + parts_.excess) * pow2(at_least(parts_.k, V(-120)))) {}
+        decay_((V(1) + parts_.excess) * pow2(at_least(parts_.k, V(kLeastExponent)))) {}
 
-  // e^-|x|, to be added to 1: it does not go below 2^-120.
+  // e^-|x|, to be added to 1: it stops falling at about 2^kLeastExponent.
   EXT_INLINE V decay() const { return decay_; }
 
   // finish(factor e^x) for x < 0, else finish(factor), where `finish` is linear. The power of two
@@ -40,11 +41,15 @@ class Logistic {
   }
 
  private:
+  // A normal power of two in float, as pow2 needs, and one that is lost beside 1 in double.
+  static constexpr int kLeastExponent = -120;
+
   decltype(V(0) < V(0)) negative_;
   ExpParts<V> parts_;
   V decay_;
 };
 
+// 1 / (1 + e^-x), and e^x / (1 + e^x) below zero.
 template <typename V>
 EXT_INLINE V sigmoid(V x) {
   const V decay = exp(-abs(x));
@@ -57,20 +62,24 @@ EXT_INLINE V softplus_excess(V x) {
   return log1p_of_fraction(exp(-abs(x)));
 }
 
+// tanh|x| = -m / (m + 2) with m = e^(-2 |x|) - 1, which keeps the digits of a small x.
 template <typename V>
 EXT_INLINE V tanh(V x) {
   const V m = expm1_negative(V(-2) * abs(x));
   return copysign(m / (m + V(2)), x);
 }
 
-// log(p / (1 - p)) = -log1p((1 - 2 p) / p), for p <= 1/2.
+// log(p / (1 - p)) = -log1p((1 - 2 p) / p), for p <= 1/2. For a negligible p it is log(p), where
+// the quotient could overflow.
 template <typename V>
 EXT_INLINE V logit_of_lower_half(V p) {
   const V usual = -log1p_finite(fma(V(-2), p, V(1)) / p);
-  return unless(!(p > V(0x1p-60)), [&] { return log(p); }, usual);
+  return unless(!(p > V(kNegligible)), [&] { return log(p); }, usual);
 }
 
-// log(1 - e^x), by one logarithm for both of Maechler's forms (2012).
+// log(1 - e^x), for x <= 0: log(-expm1(x)) above -ln(2), and log1p(-e^x) below. Each takes the
+// smaller of e^x and 1 - e^x, and one logarithm serves both. The forms are from Maechler,
+// Accurately Computing log(1 - exp(-|a|)) (2012).
 template <typename V>
 EXT_INLINE V log1mexp(V x) {
   const auto near = x > V(-std::numbers::ln2);
@@ -80,24 +89,28 @@ EXT_INLINE V log1mexp(V x) {
   return select(x > V(0), nan<V>(), with_log_limits(rest, copysign(logarithm, V(-1))));
 }
 
+// log1mexp'(x) = e^x / (e^x - 1)
 template <typename V>
 EXT_INLINE V log1mexp_slope(V x) {
   return select(x > V(0), nan<V>(), -exp(x) / abs(expm1_negative(x)));
 }
 
-// log(e^y - 1). From e^y = 3/2 on it is log1p(2 expm1(y - ln(2))), which keeps its root at ln(2).
+// log(e^y - 1), for y >= 0. From y = 0.4 on, where e^y is about 3/2, it is
+// log1p(2 expm1(y - ln(2))), which keeps its root at ln(2).
 template <typename V>
 EXT_INLINE V softplus_inverse(V y) {
+  const V linear_from(expm1_limit<double>());  // beyond it, e^-y is lost and the result is y
   const auto near = y < V(0.4);
-  const auto [k, r] = reduce_by_ln2<V>({clamp(y, V(0), V(40)), V(0)});
+  const auto [k, r] = reduce_by_ln2<V>({clamp(y, V(0), linear_from), V(0)});
   const auto [linear, rest] = expm1_parts<V>({select(near, k, k - V(1)), r});
   const V scale = select(near, V(1), V(2));
   const auto head = two_sum(scale * linear, scale - V(1));
   const auto sum = two_sum(head.hi, fma(scale, rest, head.lo));
   const V usual = with_log_limits(sum.hi, log_with_error(sum.hi, sum.lo));
-  return select(y < V(0), nan<V>(), select(y > V(40), y, usual));
+  return select(y < V(0), nan<V>(), select(y > linear_from, y, usual));
 }
 
+// softplus_inverse'(y) = 1 / (1 - e^-y)
 template <typename V>
 EXT_INLINE V softplus_inverse_slope(V y) {
   return select(y < V(0), nan<V>(), V(1) / abs(expm1_negative(-y)));

@@ -30,7 +30,9 @@ struct MultipleAngle {
   }
 };
 
-// The square root of x >= 0, and a step of Newton's method.
+namespace detail {
+
+// The square root of x >= 0, and a step of Newton's method. The floor avoids 0 / 0.
 template <typename V>
 EXT_INLINE TwoPart<V> refined_root(TwoPart<V> x) {
   const V root = sqrt(x.hi);
@@ -49,7 +51,8 @@ EXT_INLINE TwoPart<V> right_angles(TwoPart<V> z, TwoPart<V> square) {
   return multiply(sum, z);
 }
 
-// For y in [0, 1]: t = pi / 2 - asin(y) up to 1/2, and 2 asin(sqrt(gap / 2)) beyond.
+// For y in [0, 1]: t = pi / 2 - asin(y) up to 1/2, and 2 asin(sqrt(gap / 2)) beyond. Either way the
+// arcsine's argument is at most 1/2.
 template <typename V>
 EXT_INLINE MultipleAngle<V> circular_multiple(V y, V gap, V n) {
   const auto middle = y <= V(0.5);
@@ -68,9 +71,9 @@ EXT_INLINE MultipleAngle<V> circular_multiple(V y, V gap, V n) {
   const V sine = V(std::numbers::pi) * sinpi_over_pi(rest * V(0.5));
   const V cosine = sqrt(fma(-sine, sine, V(1)));
 
-  const V half_turns = floor(whole * V(0.5));
-  const auto odd = whole > half_turns + half_turns;
-  const V sign = parity_sign(half_turns);
+  const V half_turn_count = floor(whole * V(0.5));
+  const auto odd = whole > half_turn_count + half_turn_count;
+  const V sign = parity_sign(half_turn_count);
   const V ratio = sign * select(odd, cosine, sine) / sqrt(gap * (V(2) - gap));
   return {sign * select(odd, -sine, cosine), select(gap == V(0), n, ratio), V(0)};
 }
@@ -93,14 +96,6 @@ EXT_INLINE MultipleAngle<V> hyperbolic_multiple(V excess, V n) {
   return {fma(even, part, even), -fma(decay, part, decay) / sinh.hi, k - V(1)};
 }
 
-// For y >= 0 and gap = 1 - y. Up to y = 1/2 the first must be exact, and from there the second.
-template <typename V>
-EXT_INLINE MultipleAngle<V> multiple_angle(V y, V gap, V n) {
-  return branch(
-      gap < V(0), [&] { return hyperbolic_multiple(-gap, n); },
-      [&] { return circular_multiple(y, gap, n); });
-}
-
 // A derivative of U[n-1] at 1 - gap, from U^(j)(1) = U^(j-1)(1) (n^2 - j^2) / (2 j + 1). For
 // n t < 1, term i is under 1 / (2 i + 1)!, so eight of them leave 2^-56.
 template <typename V>
@@ -118,6 +113,17 @@ EXT_INLINE V second_kind_near_one(int order, V gap, V n) {
   return at_one * sum;
 }
 
+}  // namespace detail
+
+// T[n] and U[n-1], for y >= 0 and gap = 1 - y. Up to y = 1/2 the first must be exact, and from
+// there the second.
+template <typename V>
+EXT_INLINE MultipleAngle<V> multiple_angle(V y, V gap, V n) {
+  return branch(
+      gap < V(0), [&] { return detail::hyperbolic_multiple(-gap, n); },
+      [&] { return detail::circular_multiple(y, gap, n); });
+}
+
 // The derivatives of U[n-1] of order - 1 and order, over 2^exponent, for an order of 1 or 2. The
 // differential equation cancels to (n t)^(2 order), so below n t = 1 the series takes over.
 template <typename V>
@@ -130,9 +136,9 @@ EXT_INLINE std::array<V, 2> second_kind_derivatives(int order, V y, V gap, V n,
     lower = upper;
     upper = fma(V(3) * y, lower, fma(-n, n, V(1)) * angle.second_kind) / sine_squared;
   }
-  const auto near = n * n * abs(gap) < V(0.5);
+  const auto near = n * n * abs(gap) < V(0.5);  // gap is about t^2 / 2
   const auto series = [&](int j) {
-    return second_kind_near_one(j, gap, n) * pow2(-angle.exponent);
+    return detail::second_kind_near_one(j, gap, n) * pow2(-angle.exponent);
   };
   return {unless(
               near, [&] { return series(order - 1); }, lower),

@@ -19,9 +19,13 @@ struct Linear {
   Linear after(Linear inner) const { return {(*this)(inner.constant), slope * inner.slope}; }
 };
 
+namespace detail {
+
 // From 2^64 on, a polynomial that does not overflow is its leading term: its degree is then at most
 // 18, and the next term at most 18^2 / x of that one.
 constexpr double kLeadingTermExponent = 64;
+
+// From here on, x is scaled down to its significand times 2^64, and the result up again.
 constexpr double kHugeArgument = 0x1p65;
 
 // body(x, n) is a polynomial's derivative of this order, for a whole n >= 0 and an |x| below
@@ -54,4 +58,5 @@ EXT_INLINE V with_polynomial_limits(int order, V x, V degree, Body body) {
   return result;
 }
 
+}  // namespace detail
 }  // namespace ext::math::inline EXT_TARGET

@@ -1,3 +1,4 @@
+// Powers of one base, for logspace.
 #pragma once
 
 #include <algorithm>
@@ -7,11 +8,13 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// base^t for a fixed base, in double. Whole powers are exact where they are representable.
+// base^t = e^(t log|base|) in double, with the exponent in two parts. A whole power is found by
+// squaring, so it is exact where it is representable. A negative base needs a whole t.
 class Power {
  public:
   explicit Power(double base) : negative_(base < 0), ordinary_(base != 0 && std::isfinite(base)) {
     const long double logarithm = std::log(std::fabs(static_cast<long double>(base)));
+    // Finite for a base of 0 or infinity too, so that t = 0 gives 1.
     const double hi = clamp(static_cast<double>(logarithm), -1e300, 1e300);
     log_ = {hi, ordinary_ ? static_cast<double>(logarithm - hi) : 0};
     reach_ = at_most(exp_limit<double>() / abs(hi), Limits<double>::max());
@@ -21,7 +24,7 @@ class Power {
   template <typename V>
   EXT_INLINE V operator()(V t) const {
     V result = exp_parts(two_product(clamp(t, V(-reach_), V(reach_)), log_)).times(V(1));
-    const auto whole = is_integer(t) && abs(t) <= V(1000);
+    const auto whole = is_integer(t) && abs(t) <= V(kMaxSquaredPower);
     if (ordinary_) {
       result = unless(whole, [&] { return whole_power(select(whole, t, V(0))); }, result);
     }
@@ -29,19 +32,24 @@ class Power {
   }
 
  private:
+  // Up to this power, a significand stays between 2^-416 and 2^585, so both its parts are normal.
+  static constexpr double kMaxSquaredPower = 1000;
+  // Within the range of ldexp, and enough to take any such number to zero or infinity.
+  static constexpr double kMaxExponent = 2040;
+
   template <typename V>
   EXT_INLINE V whole_power(V n) const {
     const auto [hi, lo] = integer_power(V(base_.significand), abs(n));
     const V inverse = V(1) / hi;
     const V refined = fma(inverse, fma(-inverse, lo, fma(-inverse, hi, V(1))), inverse);
     return ldexp(select(n < V(0), refined, hi + lo),
-                 clamp(n * V(base_.exponent), V(-2040), V(2040)));
+                 clamp(n * V(base_.exponent), V(-kMaxExponent), V(kMaxExponent)));
   }
 
   bool negative_;
   bool ordinary_;
   TwoPart<double> log_;
-  double reach_;
+  double reach_;  // the |t| at which the exponent is exp_limit
   Decomposed<double> base_;
 };
 

@@ -8,13 +8,15 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// Conversions of numbers below 2^51, through the rounding bias. Unlike casts, they vectorize on
-// AVX2.
+// n as a double, for |n| < 2^51, through the rounding bias. Unlike a cast, it vectorizes on AVX2.
 EXT_INLINE double to_double(int64_t n) {
   const auto bias = rounding_bias<double>();
   return std::bit_cast<double>(std::bit_cast<int64_t>(bias) + n) - bias;
 }
 
+namespace detail {
+
+// The way back, for |x| < 2^51.
 EXT_INLINE int64_t nearest_integer(double x) {
   const auto bias = rounding_bias<double>();
   return std::bit_cast<int64_t>(x + bias) - std::bit_cast<int64_t>(bias);
@@ -25,6 +27,8 @@ EXT_INLINE int64_t truncate(uint64_t nearest, int64_t below, int64_t above) {
   const auto floor = static_cast<int64_t>(nearest - below);
   return floor + ((static_cast<uint64_t>(floor) >> 63) & (below | above));
 }
+
+}  // namespace detail
 
 // A real number as an integer (modulo 2^64) and a fraction in (-1, 1).
 struct MixedNumber {
@@ -42,9 +46,9 @@ EXT_INLINE int64_t truncated_term(MixedNumber start, MixedNumber step, int64_t i
   const auto high = two_sum(product.hi, low.hi);
   const double error = ((high.hi - sum) + high.lo) + low.lo;
 
-  const int64_t nearest = nearest_integer(sum);
+  const int64_t nearest = detail::nearest_integer(sum);
   const double excess = (sum - to_double(nearest)) + error;
-  return truncate(start.whole + i * step.whole + nearest, excess < 0, excess > 0);
+  return detail::truncate(start.whole + i * step.whole + nearest, excess < 0, excess > 0);
 }
 
 // Evenly spaced numbers from start to end, each truncated exactly, over all of int64.
@@ -58,6 +62,8 @@ class IntegerSpacing {
     fractional_step_ = static_cast<double>(remainder_) / static_cast<double>(intervals_);
 
     const double larger = std::max(abs(static_cast<double>(start)), abs(static_cast<double>(end)));
+    // Then the terms fit an int32, whose conversion vectorizes. And the numerator is so short that
+    // two roundings of the quotient move it by less than the half unit that is added below.
     small_ = larger < 0x1p31 && larger * static_cast<double>(intervals_) < 0x1p50;
   }
 
@@ -70,10 +76,10 @@ class IntegerSpacing {
       return static_cast<int32_t>((numerator + copysign(0.5, numerator)) * (1 / intervals));
     }
     // A quotient estimated in double and an exact residue stand in for a 128-bit division.
-    const int64_t carry = nearest_integer(to_double(i) * fractional_step_);
+    const int64_t carry = detail::nearest_integer(to_double(i) * fractional_step_);
     const auto excess =
         static_cast<int64_t>(uint64_t(i) * remainder_ - uint64_t(carry) * intervals_);
-    return truncate(start_ + i * whole_step_ + carry, excess < 0, excess > 0);
+    return detail::truncate(start_ + i * whole_step_ + carry, excess < 0, excess > 0);
   }
 
  private:
@@ -96,7 +102,8 @@ class Spacing {
       anchor_ = start + end;
       return;
     }
-    // Scaled so that the span cannot overflow and the step's low part cannot underflow.
+    // Scaled so that an end times a count, of up to 63 bits, cannot overflow. Nor can the step's
+    // low part underflow, which may lie 53 + 63 + 53 bits below the larger end.
     const double larger = std::max(abs(start), abs(end));
     scale_ = larger > 0x1p900 ? 0x1p200 : (larger < 0x1p-800 ? 0x1p-300 : 1);
     start /= scale_;

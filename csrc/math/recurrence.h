@@ -16,21 +16,22 @@ struct Recurrence {
   Linear b;
   Linear c;
   Linear d = {1, 0};
-  double plain_below;  // the first degree that needs compensation
+  double compensated_from;  // the first degree that needs compensation
 
   template <typename V>
   EXT_INLINE V operator()(V x, V degree) const {
-    const auto low = degree > V(-1) && degree < V(plain_below);
-    const V result = plain(x, select(low, degree, V(0)));
+    const auto low = degree > V(-1) && degree < V(compensated_from);
+    const V result = uncompensated(x, select(low, degree, V(0)));
     // Once terms overflow, their differences are NaN.
     const auto hard = !(low && abs(result) < infinity<V>());
-    return unless(hard, [&] { return careful(*this, x, select(hard, degree, V(0))); }, result);
+    return unless(hard, [&] { return with_limits(*this, x, select(hard, degree, V(0))); }, result);
   }
 
-  // For a result of 24 bits or fewer, n^2 / 4 roundings of a double stay under 0.002 ULP longer.
+  // For a result of 24 bits or fewer, n^2 / 4 roundings of a double are under 0.002 ULP up to
+  // degree 2048.
   Recurrence for_single_precision() const {
     Recurrence relaxed = *this;
-    relaxed.plain_below = divides() ? 2048 : plain_below;
+    relaxed.compensated_from = divides() ? 2048 : compensated_from;
     return relaxed;
   }
 
@@ -48,7 +49,7 @@ struct Recurrence {
   }
 
   template <typename V>
-  EXT_INLINE V plain(V x, V degree) const {
+  EXT_INLINE V uncompensated(V x, V degree) const {
     const auto step = [&](double k, V current, V before) {
       const V next = fma(fma(V(a(k)), x, V(b(k))), current, V(-c(k)) * before);
       return divides() ? next / V(d(k)) : next;
@@ -70,10 +71,11 @@ struct Recurrence {
     return current;
   }
 
-  // The recurrence comes by value, since a GPU would keep the caller's on a stack.
+  // The compensated recurrence, with every edge case. It comes by value, since a GPU would keep the
+  // caller's on a stack.
   template <typename V>
-  static EXT_OUTLINE V careful(Recurrence p, V x, V degree) {
-    return with_polynomial_limits(p.order, x, degree, [&](V x, V n) {
+  static EXT_OUTLINE V with_limits(Recurrence p, V x, V degree) {
+    return detail::with_polynomial_limits(p.order, x, degree, [&](V x, V n) {
       const V steps = at_least(n - V(p.order), V(0));
       const V start = p.start(n);
       const V middle = fma(p.a(steps), x, p.b(steps));
@@ -151,21 +153,26 @@ struct Recurrence {
   }
 };
 
-// Near an end of the interval, the plain recurrence loses up to n^2 / 4 ULP. Below this degree,
+namespace detail {
+
+// Near an end of the interval, the bare recurrence loses up to n^2 / 4 ULP. Below this degree,
 // that is under a third of the bound: 2e-13 for a value, and 1e-10 for a derivative.
-inline double plain_limit_near_ends(int order) {
+inline double compensated_from_near_ends(int order) {
   return order == 0 ? 33 : 512;
 }
 
+}  // namespace detail
+
 // H with scale 2, and He with scale 1: p[n]' = scale n p[n-1]. Their interval has no end, so the
-// plain recurrence serves until the polynomial overflows even at 0, and only its sign is left.
+// bare recurrence serves until the polynomial overflows even at 0, and only its sign is left.
+// That is at degree 270 or 302.
 inline Recurrence hermite(double scale, int order) {
   return {.order = order,
           .first = std::pow(scale, order),
           .a = {scale},
           .b = {},
           .c = {0, scale},
-          .plain_below = scale == 2 ? 270.0 : 302.0};
+          .compensated_from = scale == 2 ? 270.0 : 302.0};
 }
 
 // The derivatives are the generalized polynomials with alpha = order, times (-1)^order.
@@ -177,7 +184,7 @@ inline Recurrence laguerre(int order) {
           .b = {1 + alpha, 2},
           .c = {alpha, 1},
           .d = {1, 1},
-          .plain_below = plain_limit_near_ends(order)};
+          .compensated_from = detail::compensated_from_near_ends(order)};
 }
 
 // Legendre's P for the index 1/2, and Chebyshev's U for 1. Each derivative raises the index lambda
@@ -194,7 +201,7 @@ inline Recurrence gegenbauer(double index, int order) {
           .b = {},
           .c = {2 * lambda - 1, 1},
           .d = {1, 1},
-          .plain_below = plain_limit_near_ends(order)};
+          .compensated_from = detail::compensated_from_near_ends(order)};
 }
 
 }  // namespace ext::math::inline EXT_TARGET

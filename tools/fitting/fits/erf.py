@@ -1,6 +1,6 @@
-"""The error function, its tails and its inverse. The constants match math/erf.h and erfinv.h."""
+"""The error function and its tails. The constants match math/erf.h."""
 
-from functools import cache, partial
+from functools import partial
 
 import mpmath as mp
 from mpmath import mpf
@@ -25,26 +25,6 @@ def erfcx_slope_ratio(q: mpf) -> mpf:
 def mills_correction(scale: float, s: mpf) -> mpf:
     z = scale * s / (1 - s)
     return erfcx(z / mp.sqrt(2)) * (1.25 * z + 1) - 1
-
-
-@cache
-def erfinv_ratio(w: mpf) -> mpf:
-    """erfinv(z) / z, where w = -log(1 - z^2)."""
-    z = mp.sqrt(-mp.expm1(-w))
-    log_complement = -w - mp.log1p(z)
-    return mp.findroot(lambda y: mp.log(mp.erfc(y)) - log_complement, 0.9 * mp.sqrt(w)) / z
-
-
-def central_fit(name: str, what: str, scale: mpf) -> Fit:
-    formula = f"{what} / z, where x = -log(1 - z^2)"
-    return Fit(name, formula, lambda w: scale * erfinv_ratio(w), (0, 6), center=2.5)
-
-
-def tail_fit(name: str, interval: tuple[float, float], center: float) -> Fit:
-    formula = "erfinv(z) / (z sqrt(w)) - 1, where w = -log(1 - z^2) = x^-4"
-    return Fit(
-        name, formula, lambda x: erfinv_ratio(x**-4) * x**2 - 1, interval, absolute, center=center
-    )
 
 
 FITS = [
@@ -98,8 +78,4 @@ FITS = [
         center=0.5,
         tolerance=2,
     ),
-    central_fit("erfinv_central", "erfinv(z)", mpf(1)),
-    central_fit("ndtri_central", "ndtri((1 + z) / 2)", mp.sqrt(2)),
-    tail_fit("erfinv_tail", (0.405, 0.639), 0.5),
-    tail_fit("erfinv_far_tail", (0.191, 0.406), 0.3125),
 ]
