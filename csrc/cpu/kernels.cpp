@@ -14,15 +14,58 @@ struct Family;
 namespace ext::cpu::EXT_TARGET {
 namespace {
 
-template <typename Functor>
+using Block = decltype(CpuKernel::block);
+
+template <typename V, typename To, typename From>
+void convert(To* to, const From* from, int64_t count) {
+  for (int64_t i = 0; i < count; i += width<V>) {
+    store(to + i, load<V>(from + i));
+  }
+}
+
+// Runs a block that stores Compute on operands that store T, a tile at a time.
+template <typename T, typename Compute>
+[[gnu::flatten, gnu::noinline]] void through_tiles(Block block, const void* state,
+                                                   char* const* data, int outputs, int inputs,
+                                                   int64_t count) {
+  using V = Lanes<Compute>;
+  constexpr int64_t kTile = 256;  // a multiple of every width
+  alignas(64) Compute tiles[kMaxOperands][kTile];
+  char* widened[kMaxOperands];
+  for (int k = 0; k < outputs + inputs; ++k) {
+    widened[k] = reinterpret_cast<char*>(tiles[k]);
+  }
+  for (int64_t start = 0; start < count; start += kTile) {
+    const int64_t length = std::min(kTile, count - start);
+    for (int k = outputs; k < outputs + inputs; ++k) {
+      convert<V>(tiles[k], reinterpret_cast<const T*>(data[k]) + start, length);
+    }
+    block(state, widened, 0, length);
+    for (int k = 0; k < outputs; ++k) {
+      convert<V>(reinterpret_cast<T*>(data[k]) + start, tiles[k], length);
+    }
+  }
+}
+
+// The same functor for another stored type.
+template <typename U, template <typename> class Functor, typename T>
+Functor<U> rebind(Functor<T>);
+
+// The kernel of a functor, for operands that store T.
+template <typename Functor, typename T = typename Functor::stored_t>
 struct Backend {
-  using T = typename Functor::stored_t;
   using Compute = typename Functor::compute_t;
 
   static constexpr int kInputs = Signature<Functor>::inputs;
   static constexpr int kOutputs = Signature<Functor>::outputs;
   static constexpr bool kPlainIndex = Generates<Functor> && std::integral<Compute>;
   using V = std::conditional_t<kPlainIndex, Compute, Lanes<Compute>>;
+
+  // The dtypes that widen alike share one block, where it hides the passes that convert a tile.
+  // Those would add up to a quarter to the time of a Heavy functor in vectors.
+  static constexpr bool kSharesBlock =
+      std::derived_from<Functor, Widening<T, Functor::cost, Compute>> &&
+      !std::same_as<T, Compute> && Functor::cost <= (width<V> == 1 ? Cost::Heavy : Cost::Iterative);
 
   [[gnu::flatten]] static void block(const void* state, char* const* data, int64_t first,
                                      int64_t count) {
@@ -45,6 +88,14 @@ struct Backend {
     } else {
       map_to_several(functor, data, count, std::make_index_sequence<kInputs>());
     }
+  }
+
+  static void shared_block(const void* state, char* const* data, int64_t, int64_t count) {
+    using Shared = decltype(rebind<Wide<T>>(std::declval<Functor>()));
+    static_assert(sizeof(Shared) == sizeof(Functor));
+    const int outputs = std::popcount(wanted_outputs(*static_cast<const Functor*>(state)));
+    through_tiles<T, Compute>(Backend<Shared, Compute>::block, state, data, outputs, kInputs,
+                              count);
   }
 
   template <size_t... Input>
@@ -136,9 +187,12 @@ struct Backend {
     // A narrow dtype is quicker to copy, but no quicker to compute with. A range reads nothing.
     constexpr int64_t kUnit = Functor::cost == Cost::Copy && Generates<Functor> ? 8 : 4;
     constexpr int64_t kBytes = Functor::cost == Cost::Copy ? sizeof(T) : sizeof(Wide<T>);
-    stub.cpu = {.block = block,
-                .width = width<V>,
-                .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes};
+    stub.cpu = {.width = width<V>, .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes};
+    if constexpr (kSharesBlock) {
+      stub.cpu.block = shared_block;
+    } else {
+      stub.cpu.block = block;
+    }
     // Narrower elements do repay packing, since a vector holds so many.
     if constexpr (Compares<Functor> && sizeof(T) >= 4) {
       stub.cpu.unpacked = []<size_t... Input>(std::index_sequence<Input...>) {

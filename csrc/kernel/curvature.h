@@ -89,7 +89,7 @@ EXT_INLINE X sine_ratio_curvature(X x, double rate) {
 template <typename Function>
 struct FusedOrders {
   template <Floating T>
-  struct DoubleBackward : Pointwise<T, Cost::Iterative, double> {
+  struct DoubleBackward : Widening<T, Cost::Iterative, double> {
     Function function;
     int order;
 

@@ -29,8 +29,8 @@ template <typename Function>
 struct SecondOrder {
   template <Floating T>
   struct DoubleBackward
-      : Pointwise<T, std::min(Function::cost, Cost::Heavy),
-                  std::conditional_t<kCurvatureNeedsDouble<Function>, double, Wide<T>>> {
+      : Widening<T, std::min(Function::cost, Cost::Heavy),
+                 std::conditional_t<kCurvatureNeedsDouble<Function>, double, Wide<T>>> {
     Function function;
 
     explicit DoubleBackward(Function function = {}) : function(function) {}
@@ -49,7 +49,7 @@ using SecondOrderKernels = KernelList<SecondOrder<Functions>::template DoubleBac
 template <typename Function>
 struct Unary {
   template <Floating T>
-  struct Value : Pointwise<T, Function::cost> {
+  struct Value : Widening<T, Function::cost> {
     template <typename V>
     EXT_INLINE V operator()(V x) const {
       return Function::value(x);
@@ -57,7 +57,7 @@ struct Unary {
   };
 
   template <Floating T>
-  struct Backward : Pointwise<T, Function::cost> {
+  struct Backward : Widening<T, Function::cost> {
     template <typename V>
     EXT_INLINE V operator()(V grad, V x) const {
       return chain(grad, Function::slope(x));
@@ -95,7 +95,7 @@ using UnaryKernels =
 template <typename Function>
 struct Binary {
   template <Floating T>
-  struct Value : Pointwise<T, Function::cost> {
+  struct Value : Widening<T, Function::cost> {
     template <typename V>
     EXT_INLINE V operator()(V a, V b) const {
       return Function::value(a, b);
@@ -103,7 +103,7 @@ struct Binary {
   };
 
   template <Floating T>
-  struct Backward : Pointwise<T, Function::cost> {
+  struct Backward : Widening<T, Function::cost> {
     bool in_first;
 
     explicit Backward(bool in_first) : in_first(in_first) {}

@@ -40,6 +40,11 @@ struct Pointwise {
   static constexpr Cost cost = kCost;
 };
 
+// Its members and its call operator depend on T only through Wide<T>. On the CPU a costly body is
+// then compiled once for float, float16 and bfloat16.
+template <typename T, Cost kCost, typename Compute = Wide<T>>
+struct Widening : Pointwise<T, kCost, Compute> {};
+
 // It picks among its inputs. Nothing is computed, so nothing is widened.
 template <typename T>
 struct Comparing : Pointwise<T, Cost::Copy, std::conditional_t<std::same_as<T, bool>, uint8_t, T>> {

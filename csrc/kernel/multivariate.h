@@ -9,7 +9,7 @@ namespace ext::ops::inline EXT_TARGET {
 using math::Orders;
 
 template <typename T>
-using InDouble = Pointwise<T, Cost::Iterative, double>;
+using InDouble = Widening<T, Cost::Iterative, double>;
 
 // Function has `kArity`, and these, where Result is the type whose precision is wanted:
 //   value<Result>(x...)
