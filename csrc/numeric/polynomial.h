@@ -10,11 +10,13 @@ using namespace simd;
 // Horner's rule on c[kFirst], c[kFirst + kStride], ...
 template <int kFirst, int kStride, typename V, int kCount>
 EXT_INLINE V horner(V x, const element_t<V> (&c)[kCount]) {
-  if constexpr (kFirst + kStride < kCount) {
-    return fma(horner<kFirst + kStride, kStride>(x, c), x, V(c[kFirst]));
-  } else {
-    return V(c[kFirst]);
+  constexpr int kLast = kFirst + (kCount - 1 - kFirst) / kStride * kStride;
+  V sum(c[kLast]);
+  EXT_UNROLL
+  for (int k = kLast - kStride; k >= kFirst; k -= kStride) {
+    sum = fma(sum, x, V(c[k]));
   }
+  return sum;
 }
 
 // c0 + c1 x + c2 x^2 + ... A long one would wait on each FMA in turn, so its even and odd terms run

@@ -44,20 +44,20 @@ EXT_INLINE auto each(Function function, const Pack<R>&... packs) {
 
 #define EXT_UNARY(name, expression)                           \
   template <typename R>                                       \
-  EXT_INLINE auto name(Pack<R> pack) {                        \
+  EXT_INLINE auto name(const Pack<R>& pack) {                 \
     return each([](const R& x) { return expression; }, pack); \
   }
 
 #define EXT_BINARY(name, expression)                                               \
   template <typename R>                                                            \
-  EXT_INLINE auto name(Pack<R> first, Pack<R> second) {                            \
+  EXT_INLINE auto name(const Pack<R>& first, const Pack<R>& second) {              \
     return each([](const R& a, const R& b) { return expression; }, first, second); \
   }
 
-#define EXT_TERNARY(name)                                                      \
-  template <typename First, typename R>                                        \
-  EXT_INLINE Pack<R> name(Pack<First> a, Pack<R> b, Pack<R> c) {               \
-    return each([](const auto&... r) { return native::name(r...); }, a, b, c); \
+#define EXT_TERNARY(name)                                                             \
+  template <typename First, typename R>                                               \
+  EXT_INLINE Pack<R> name(const Pack<First>& a, const Pack<R>& b, const Pack<R>& c) { \
+    return each([](const auto&... r) { return native::name(r...); }, a, b, c);        \
   }
 
 // clang-format off

@@ -33,13 +33,16 @@
 #define EXT_OUTLINE_ON_CPU EXT_OUTLINE
 #endif
 
-// Before a loop whose body is too long to be worth unrolling.
+// Before a loop whose body is too long to be worth unrolling, and one that must be unrolled whole.
 #if defined(__CUDA_ARCH__)
 #define EXT_KEEP_LOOP _Pragma("unroll 1")
+#define EXT_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define EXT_KEEP_LOOP
+#define EXT_UNROLL
 #else
 #define EXT_KEEP_LOOP _Pragma("GCC unroll 1")
+#define EXT_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 namespace ext::simd::inline EXT_TARGET {
