@@ -1,7 +1,8 @@
 """setuptools' build backend, made to build against the torch of the environment it installs into.
 
 pip's build isolation hides that torch. Listing torch as a build requirement would fetch the newest
-one instead, and the library would not load beside the user's.
+one instead, and the library would not load beside the user's. uv and `python -m build` isolate in
+an environment of their own, which gives no sign of the target: there setup.py stops and says so.
 """
 
 import ast
@@ -14,15 +15,20 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import setuptools
 from packaging.specifiers import SpecifierSet
 from setuptools.build_meta import *  # noqa: F403
 
 # pip isolates through PYTHONPATH and PYTHONNOUSERSITE, which -E ignores. The entries go last, so
 # that the build's own requirements still win.
-_unisolated = subprocess.check_output(
-    [sys.executable, "-E", "-c", "import sys; print(ascii(sys.path[1:]))"]
-)
-sys.path += [entry for entry in ast.literal_eval(_unisolated.decode()) if entry not in sys.path]
+_PRINT_PATH = [sys.executable, "-E", "-c", "import sys; print(ascii(sys.path[1:]))"]
+UNISOLATED_PATH = ast.literal_eval(subprocess.check_output(_PRINT_PATH, text=True))
+sys.path += [entry for entry in UNISOLATED_PATH if entry not in sys.path]
+
+
+def is_laid_over_the_target() -> bool:
+    """Whether the build's requirements lie outside this Python's environment, as pip puts them."""
+    return str(Path(setuptools.__file__).parents[1]) not in UNISOLATED_PATH
 
 
 def versions_in(command: list[str], folder: Path) -> SpecifierSet:
@@ -38,6 +44,8 @@ def versions_in(command: list[str], folder: Path) -> SpecifierSet:
 
 def get_requires_for_build_wheel(config_settings: Any = None) -> list[str]:
     """pip builds before it installs anything, a torch that the same command asks for included."""
+    if not is_laid_over_the_target():
+        return []
     pip = Path(f"/proc/{os.getppid()}")
     allowed = versions_in(os.fsdecode((pip / "cmdline").read_bytes()).split("\0"), pip / "cwd")
     installed = next((d.version for d in metadata.distributions(name="torch")), None)
