@@ -12,23 +12,50 @@ from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dty
 from torch_ext._library import _C
 
 LIBRARY = torch.library.Library("ext", "FRAGMENT")
+FactoryShape = _C.FactoryShape
 Form = _C.Form
+Kind = _C.Kind
 Promotion = _C.Promotion
+
+
+def find_overload(name: str, overload_name: str) -> "OpOverload[..., Any]":
+    """From names as the dispatcher spells them, such as ("aten::clamp", "Tensor")."""
+    namespace, name = name.split("::")
+    return getattr(getattr(getattr(torch.ops, namespace), name), overload_name or "default")
 
 
 @dataclass(frozen=True)
 class Overload:
+    """One form of an operator, with the traits of its definition (csrc/registry/operator.h)."""
+
     name: str
-    op: "OpOverload[..., Tensor]"
+    op: "OpOverload[..., Any]"
     form: _C.Form
+    kind: _C.Kind
+    outputs: int
+    has_output_mask: bool
     promotion: _C.Promotion
     contiguous_on_cpu: bool
     contiguous_on_cuda: bool
     takes_numbers: bool
+    max_degree: int
+    shape: _C.FactoryShape
+    batched: tuple[str, str] | None
 
-    @property
-    def is_factory(self) -> bool:
-        return self.promotion in (Promotion.IntegerOrDefault, Promotion.DefaultOrComplex)
+    def wanted(self, args: Sequence[Any]) -> list[bool]:
+        """Whether a call asks for each output."""
+        if not self.has_output_mask:
+            return [True] * self.outputs
+        mask = list(args[-1])
+        torch._check(
+            len(mask) == self.outputs and any(mask),
+            lambda: f"output_mask must have {self.outputs} elements, and ask for some output",
+        )
+        return mask
+
+    def returned(self, results: Sequence[Any]) -> Any:
+        """A value for each output, as the operator returns them."""
+        return results[0] if self.outputs == 1 else tuple(results)
 
     @property
     def casts(self) -> bool:
@@ -67,6 +94,6 @@ def tensors_in(args: Sequence[Any]) -> list[Tensor]:
 
 
 OVERLOADS = [
-    Overload(name, getattr(getattr(torch.ops.ext, name), overload or "default"), *traits)
-    for name, overload, *traits in _C.overloads()
+    Overload(names[0].removeprefix("ext::"), find_overload(*names), *traits)
+    for names, *traits in _C.overloads()
 ]

@@ -1,11 +1,15 @@
 // The CUDA kernels. The build compiles this file once for each family, named in EXT_FAMILY.
 #include <utility>
 
+#include "cuda/install.h"
 #include "cuda/share.cuh"
-#include "kernel/dispatch_stub.h"
 #include "simd/pack.h"
 
 #include EXT_FAMILY_HEADER
+
+namespace ext::ops::EXT_FAMILY {
+struct Family;
+}
 
 namespace ext::cuda {
 namespace {
@@ -22,7 +26,7 @@ constexpr int pieces_per_thread() {
   if (Functor::cost == Cost::Heavy) {
     return kWidth >= 8 ? 1 : 2;
   }
-  const bool few_bytes = kWidth >= 8 && count_inputs<Functor>() == 1;
+  const bool few_bytes = kWidth >= 8 && Signature<Functor>::inputs == 1;
   return few_bytes && Functor::cost == Cost::Light ? 4 : 2;
 }
 
@@ -30,6 +34,21 @@ constexpr int pieces_per_thread() {
 // some spills.
 template <typename Functor>
 constexpr int kBlocksPerMultiprocessor = Functor::cost == Cost::Iterative ? 6 : 4;
+
+// What a functor gives for four elements, an element at a time.
+template <typename R>
+__device__ Pack<R> by_element(const Pack<R>& result) {
+  return result;
+}
+
+template <typename R, size_t kOutputs>
+__device__ auto by_element(const std::array<Pack<R>, kOutputs>& results) {
+  const auto outputs_of = [&](R Pack<R>::* element) {
+    return generate<kOutputs>([&](int output) -> element_t<R> { return results[output].*element; });
+  };
+  return std::array{outputs_of(&Pack<R>::r0), outputs_of(&Pack<R>::r1), outputs_of(&Pack<R>::r2),
+                    outputs_of(&Pack<R>::r3)};
+}
 
 // The functor of each element. Four at a time share their branches and their constants.
 template <typename Functor, typename Compute, size_t kCount, typename... Rest>
@@ -42,7 +61,7 @@ __device__ auto compute(const Functor& functor, const std::array<Compute, kCount
       const auto pack = [&](const auto& x) {
         return PackOf<Compute>(x[i], x[i + 1], x[i + 2], x[i + 3]);
       };
-      const auto [r0, r1, r2, r3] = functor(pack(first), pack(rest)...);
+      const auto [r0, r1, r2, r3] = by_element(functor(pack(first), pack(rest)...));
       values[i] = r0, values[i + 1] = r1, values[i + 2] = r2, values[i + 3] = r3;
     }
   } else {
@@ -59,22 +78,34 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor<Functor>)
     apply(const __grid_constant__ Functor functor, const __grid_constant__ Layout layout) {
   using T = typename Functor::stored_t;
   using Compute = typename Functor::compute_t;
+  constexpr int kOutputs = Signature<Functor>::outputs;
   constexpr int kPieces = pieces_per_thread<Functor, kWidth>();
-  Share<T, kWidth, kPieces, sizeof...(kInput)> share(layout);
+  Share<T, kWidth, kPieces, sizeof...(kInput), kOutputs> share(layout);
   if (share.is_empty()) {
     return;
   }
   if constexpr (Generates<Functor>) {
-    share.store(compute(functor, generate<kPieces * kWidth>([&](int i) {
-                          return static_cast<Compute>(share.first_index(i / kWidth)) + i % kWidth;
-                        })));
+    share.store(0, compute(functor, generate<kPieces * kWidth>([&](int i) {
+                             return static_cast<Compute>(share.first_index(i / kWidth)) +
+                                    i % kWidth;
+                           })));
   } else {
     const auto inputs = share.load();
     const auto widened = [](const std::array<Piece<T, kWidth>, kPieces>& pieces) {
       const auto elements = reinterpret<std::array<T, kPieces * kWidth>>(pieces);
       return generate<kPieces * kWidth>([&](int i) { return static_cast<Compute>(elements[i]); });
     };
-    share.store(compute(functor, widened(inputs[kInput])...));
+    const auto values = compute(functor, widened(inputs[kInput])...);
+    if constexpr (kOutputs == 1) {
+      share.store(0, values);
+    } else {
+#pragma unroll
+      for (int output = 0; output < kOutputs; ++output) {
+        if (wanted_outputs(functor) >> output & 1) {
+          share.store(output, generate<kPieces * kWidth>([&](int i) { return values[i][output]; }));
+        }
+      }
+    }
   }
 }
 
@@ -88,24 +119,21 @@ template <typename Functor>
 struct Backend {
   static void install(DispatchStub& stub) {
     using T = typename Functor::stored_t;
-    constexpr std::make_index_sequence<count_inputs<Functor>()> kInputs;
+    constexpr std::make_index_sequence<Signature<Functor>::inputs> kInputs;
     stub.cuda.by_elements = entry<Functor, 1>(kInputs);
     if constexpr (Functor::cost != Cost::Iterative) {
       stub.cuda.by_vectors = entry<Functor, kVectorWidth<T>>(kInputs);
     }
-    stub.cuda.dtype = c10::CppTypeToScalarType<T>::value;
-    stub.cuda.inputs = kInputs.size();
-    stub.cuda.cost = Functor::cost;
   }
 };
 
 }  // namespace
 
-template <typename Kernels>
-void install() {
-  install_each<Backend>(Kernels());
+template <>
+void install<ops::EXT_FAMILY::Family>(Stubs stubs) {
+  DispatchStub* const* next = stubs.data();
+  for_each_kernel(ops::EXT_FAMILY::Kernels(),
+                  [&]<typename Functor>() { Backend<Functor>::install(**next++); });
 }
-
-template void install<ops::EXT_FAMILY::Kernels>();
 
 }  // namespace ext::cuda

@@ -6,11 +6,9 @@
 
 #include <ATen/cuda/detail/IntegerDivider.cuh>
 
-#include "cpu/loop.h"
+#include "kernel/operands.h"
 
 namespace ext::cuda {
-
-using cpu::kMaxOperands;
 
 constexpr int kThreads = 128;
 constexpr int kVectorBytes = 16;
@@ -38,7 +36,8 @@ struct Layout {
   uint32_t last_count;    // of the elements in the last piece
   int64_t first;          // the index of the first element, which only a factory reads
   int outermost;
-  Operand operands[kMaxOperands];  // the output comes first
+  Operand
+      operands[kMaxOperands];  // every output of the functor, wanted or not, and then its inputs
   Dimension dimensions[kMaxDimensions];
 };
 

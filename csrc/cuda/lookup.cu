@@ -65,15 +65,14 @@ bool repays_table(Cost cost, int64_t count) {
 
 }  // namespace
 
-int64_t look_up(const CudaKernel& kernel, const void* functor, const cpu::Rows& rows,
-                int64_t count) {
-  const auto is_dense = [](cpu::Row row) {
+int64_t look_up(const BoundKernel& kernel, const Rows& rows, int64_t count) {
+  const auto is_dense = [](Row row) {
     return row.stride == sizeof(uint16_t) &&
            reinterpret_cast<int64_t>(row.data) % kVectorBytes == 0;
   };
-  if (!repays_table(kernel.cost, count) || kernel.inputs != 1 ||
-      c10::elementSize(kernel.dtype) != sizeof(uint16_t) || !is_dense(rows[0]) ||
-      !is_dense(rows[1])) {
+  if (!repays_table(kernel.stub.cost, count) || kernel.stub.inputs != 1 ||
+      kernel.stub.outputs != 1 || kernel.stub.element_size != sizeof(uint16_t) ||
+      !is_dense(rows[0]) || !is_dense(rows[1])) {
     return 0;
   }
   const cudaDeviceProp& device = *at::cuda::getCurrentDeviceProperties();
@@ -85,8 +84,8 @@ int64_t look_up(const CudaKernel& kernel, const void* functor, const cpu::Rows& 
   const c10::DataPtr table = c10::cuda::CUDACachingAllocator::get()->allocate(sizeof(Table));
   void* inputs = nullptr;
   C10_CUDA_CHECK(cudaGetSymbolAddress(&inputs, every_input));
-  const auto row = [](void* data) { return cpu::Row{static_cast<char*>(data), sizeof(uint16_t)}; };
-  run(kernel, functor, {row(table.get()), row(inputs)}, Table().size(), stream.device());
+  const auto row = [](void* data) { return Row{static_cast<char*>(data), sizeof(uint16_t)}; };
+  run(kernel, {row(table.get()), row(inputs)}, Table().size(), stream.device());
 
   const int64_t vectors = count / kVectorWidth<uint16_t>;
   C10_CUDA_CHECK(

@@ -2,12 +2,11 @@
 // then read from shared memory as fast as the tensor can stream past.
 #pragma once
 
-#include "cpu/loop.h"
+#include "kernel/dispatch_stub.h"
 
 namespace ext::cuda {
 
 // Returns how many of the first elements it has done: none, where a table would not pay.
-int64_t look_up(const CudaKernel& kernel, const void* functor, const cpu::Rows& rows,
-                int64_t count);
+int64_t look_up(const BoundKernel& kernel, const Rows& rows, int64_t count);
 
 }  // namespace ext::cuda

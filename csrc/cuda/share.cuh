@@ -5,7 +5,7 @@
 
 namespace ext::cuda {
 
-template <typename T, int kWidth, int kPieces, int kInputs>
+template <typename T, int kWidth, int kPieces, int kInputs, int kOutputs>
 class Share {
  public:
   using Pieces = std::array<Piece<T, kWidth>, kPieces>;
@@ -28,37 +28,37 @@ class Share {
   __device__ std::array<Pieces, kInputs> load() const {
     if (dense_) {
       return generate<kInputs>([&](int input) {
-        return generate<kPieces>([&](int piece) { return dense(1 + input, piece); });
+        return generate<kPieces>([&](int piece) { return dense(kOutputs + input, piece); });
       });
     }
     return generate<kInputs>([&](int input) {
-      const Operand& operand = layout_.operands[1 + input];
+      const Operand& operand = layout_.operands[kOutputs + input];
       if constexpr (kMayCast) {
         if (operand.dtype != c10::CppTypeToScalarType<T>::value) {
-          return load_cast<T>(operand, offsets_[1 + input]);
+          return load_cast<T>(operand, offsets_[kOutputs + input]);
         }
       }
       return generate<kPieces>([&](int piece) {
-        return cuda::load<T, kWidth>(operand, offsets_[1 + input][piece], count(piece));
+        return cuda::load<T, kWidth>(operand, offsets_[kOutputs + input][piece], count(piece));
       });
     });
   }
 
   template <typename Value>
-  __device__ void store(const std::array<Value, kPieces * kWidth>& values) const {
+  __device__ void store(int output, const std::array<Value, kPieces * kWidth>& values) const {
     const Pieces pieces = generate<kPieces>(
         [&](int piece) { return round_to_piece<T, kWidth>(&values[piece * kWidth]); });
     if (dense_) {
 #pragma unroll
       for (int piece = 0; piece < kPieces; ++piece) {
-        dense(0, piece) = pieces[piece];
+        dense(output, piece) = pieces[piece];
       }
       return;
     }
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      cuda::store<T, kWidth, kMayCast>(layout_.operands[0], offsets_[0][piece], pieces[piece],
-                                       count(piece));
+      cuda::store<T, kWidth, kMayCast>(layout_.operands[output], offsets_[output][piece],
+                                       pieces[piece], count(piece));
     }
   }
 
@@ -88,7 +88,7 @@ class Share {
       for (int piece = 0; piece < kPieces; ++piece) {
         const uint32_t steps = take_steps(rest[piece]);
 #pragma unroll
-        for (int operand = 0; operand <= kInputs; ++operand) {
+        for (int operand = 0; operand < kOutputs + kInputs; ++operand) {
           offsets_[operand][piece] += steps * dimension.strides[operand];
         }
       }
@@ -107,7 +107,7 @@ class Share {
   const Layout& layout_;
   uint32_t first_;
   bool dense_;
-  std::array<std::array<uint32_t, kPieces>, 1 + kInputs> offsets_;  // in bytes, unless dense
+  std::array<std::array<uint32_t, kPieces>, kOutputs + kInputs> offsets_;  // in bytes, unless dense
 };
 
 }  // namespace ext::cuda

@@ -1,18 +1,18 @@
 #include <ATen/autocast_mode.h>
 
-#include "dispatch/keys.h"
+#include "dispatch/boxed_call.h"
 
-namespace ext::keys {
+namespace ext::dispatch {
 
-void autocast_to_float32(const Invocation& call, c10::DeviceType device) {
+void autocast_to_float32(const BoxedCall& boxed, c10::DeviceType device) {
   const c10::impl::ExcludeDispatchKeyGuard guard(
       at::autocast::get_autocast_dispatch_key_from_device_type(device));
-  for (c10::IValue& argument : call) {
+  for (c10::IValue& argument : boxed) {
     if (argument.isTensor()) {
       argument = at::autocast::cached_cast(at::kFloat, argument.toTensor(), device);
     }
   }
-  call.handle.callBoxed(call.stack);
+  boxed.handle.callBoxed(boxed.stack);
 }
 
-}  // namespace ext::keys
+}  // namespace ext::dispatch

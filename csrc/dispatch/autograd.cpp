@@ -3,11 +3,11 @@
 #include <ATen/ops/zeros_like.h>
 #include <torch/csrc/autograd/VariableTypeUtils.h>
 
-namespace ext::keys {
+namespace ext::dispatch {
 namespace {
 
-// The sum of each partial derivative times its argument's tangent.
-Tensor tangent_of(const Operator& row, Arguments arguments, const Tensor& result) {
+// The sum of each of an output's partial derivatives times its argument's tangent.
+Tensor tangent_of(const Operator& op, Arguments arguments, size_t output, const Tensor& result) {
   std::vector<c10::IValue> primals = arguments.vec();
   for (c10::IValue& primal : primals) {
     if (has_tangent(primal)) {
@@ -17,9 +17,10 @@ Tensor tangent_of(const Operator& row, Arguments arguments, const Tensor& result
   Tensor sum;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (has_tangent(arguments[i])) {
-      const Tensor term =
-          partial(row, {arguments[i].toTensor()._fw_grad(kLevel), primals, i, false});
-      sum = sum.defined() && term.defined() ? sum.add(term) : (term.defined() ? term : sum);
+      const Tensor& tangent = arguments[i].toTensor()._fw_grad(kLevel);
+      sum = sum_of_terms(
+          sum,
+          partial(op, {.vector = tangent, .arguments = primals, .argument = i, .output = output}));
     }
   }
   return sum.defined() ? sum.to(result.options()).expand_symint(result.sym_sizes())
@@ -33,79 +34,83 @@ void set_tangent(const Tensor& result, const Tensor& tangent, bool inplace) {
 
 }  // namespace
 
-bool is_recorded(const Invocation& call) {
+bool is_recorded(const BoxedCall& boxed) {
   const auto requires_grad = [](const c10::IValue& value) {
     return is_tensor(value) && value.toTensor().requires_grad();
   };
-  return std::ranges::any_of(call, requires_grad) && at::GradMode::is_enabled();
+  return std::ranges::any_of(boxed, requires_grad) && at::GradMode::is_enabled();
 }
 
-void run_below_autograd(const Invocation& call) {
+void run_below_autograd(const BoxedCall& boxed) {
   const at::AutoDispatchBelowAutograd guard;
-  call.handle.redispatchBoxed(call.keys & c10::after_autograd_keyset, &call.stack);
+  boxed.handle.redispatchBoxed(boxed.keys & c10::after_autograd_keyset, &boxed.stack);
 }
 
-void differentiate(const Invocation& call, c10::function_ref<Recording(ArgumentList&)> make_node) {
-  const bool recorded = is_recorded(call);
-  const bool forward = std::ranges::any_of(call, has_tangent);
-  const bool inplace = call.overload.form == Form::Inplace;
-  ArgumentList arguments(call.begin(), call.end());
+void differentiate(const BoxedCall& boxed, c10::function_ref<Recording(ArgumentList&)> make_node) {
+  const bool recorded = is_recorded(boxed);
+  const bool forward = std::ranges::any_of(boxed, has_tangent);
+  const bool inplace = boxed.overload.form == Form::Inplace;
+  ArgumentList arguments(boxed.begin(), boxed.end());
   const c10::IValue self = arguments.front();
-  call.overload.reorder(arguments.data());
+  boxed.overload.reorder(arguments.data());
 
   if (inplace) {
-    torch::autograd::check_inplace(call.destination(), recorded);
+    torch::autograd::check_inplace(self.toTensor(), recorded);
   }
   const auto [node, backward] = recorded ? make_node(arguments) : Recording();
   if (inplace && (forward || (node && backward->keeps_self()))) {
-    arguments[call.overload.self_position] = call.destination().clone();
+    arguments[boxed.overload.self_position] = self.toTensor().clone();
   }
   if (node) {
     backward->save_inputs(arguments);
   }
 
-  run_below_autograd(call);
+  run_below_autograd(boxed);
   if (inplace) {  // torch.func returns a new wrapper, but the history belongs to the caller's
-    call.stack.back() = self;
+    boxed.stack.back() = self;
   }
-  const Tensor& result = call.stack.back().toTensor();
-  if (!torch::autograd::isDifferentiableType(result.scalar_type())) {
+  const Arguments results = boxed.results();
+  const Tensor& first = std::ranges::find_if(results, is_tensor)->toTensor();
+  if (!torch::autograd::isDifferentiableType(first.scalar_type())) {
     return;
   }
-  if (node && inplace) {
-    torch::autograd::rebase_history(result, node);
-  } else if (node) {
-    torch::autograd::set_history(result, node);
-  }
-  if (forward) {
-    set_tangent(result, tangent_of(*call.overload.row, arguments, result), inplace);
+  for (size_t output = 0; output < results.size(); ++output) {
+    const Tensor result = is_tensor(results[output]) ? results[output].toTensor() : Tensor();
+    if (node && inplace) {
+      torch::autograd::rebase_history(result, node);
+    } else if (node) {
+      torch::autograd::set_history(result, node);
+    }
+    if (forward && result.defined()) {
+      set_tangent(result, tangent_of(*boxed.overload.op, arguments, output, result), inplace);
+    }
   }
   if (node) {
-    backward->save_result(result, inplace);
+    backward->save_result(first, inplace);
   }
 }
 
-void autograd(const Invocation& call) {
-  if (!is_differentiated(call)) {
-    run_below_autograd(call);
-  } else if (call.overload.form != Form::Out) {
-    differentiate(call,
-                  [&](Arguments arguments) { return make_own_node(call.overload, arguments); });
+void autograd(const BoxedCall& boxed) {
+  if (!is_differentiated(boxed)) {
+    run_below_autograd(boxed);
+  } else if (boxed.overload.form != Form::Out) {
+    differentiate(boxed,
+                  [&](Arguments arguments) { return make_own_node(boxed.overload, arguments); });
   } else {
-    const std::string& name = call.overload.schema.name();
-    TORCH_CHECK_NOT_IMPLEMENTED(is_recorded(call), "Trying to use forward AD with ", name,
+    const std::string& name = boxed.overload.schema.name();
+    TORCH_CHECK_NOT_IMPLEMENTED(is_recorded(boxed), "Trying to use forward AD with ", name,
                                 ", which does not support it because it is an out= function");
     torch::autograd::throw_error_out_requires_grad(name.c_str());
   }
 }
 
-void bump_version(const Invocation& call) {
-  const Tensor destination = call.destination();
+void bump_versions(const BoxedCall& boxed) {
+  const Outputs destinations = boxed.destinations();
   {
     const at::AutoDispatchBelowADInplaceOrView guard;
-    call.redispatch_below(c10::DispatchKey::ADInplaceOrView);
+    boxed.redispatch_below(c10::DispatchKey::ADInplaceOrView);
   }
-  torch::autograd::increment_version(destination);
+  std::ranges::for_each(destinations, torch::autograd::impl::bump_version);
 }
 
-}  // namespace ext::keys
+}  // namespace ext::dispatch

@@ -5,16 +5,20 @@
 #include <ATen/ops/real.h>
 #include <torch/csrc/dynamo/compiled_autograd.h>
 
-#include "compat.h"
-#include "kernel/dispatch_stub.h"
+#include "dispatch/compat.h"
 
-namespace ext::keys {
+namespace ext::dispatch {
 namespace {
 
 namespace compiled = torch::dynamo::autograd;
 
 bool is_subclass(const c10::IValue& value) {
   return is_tensor(value) && value.toTensor().key_set().has(c10::DispatchKey::Python);
+}
+
+// A subclass that took no part in the call may know only the commonest of ATen's operators.
+bool is_foreign(const Tensor& vector, Arguments arguments) {
+  return is_subclass(vector) && std::ranges::none_of(arguments, is_subclass);
 }
 
 bool is_optional_tensor(const c10::Argument& declared) {
@@ -25,7 +29,8 @@ class OwnNode final : public torch::autograd::TraceableFunction {
  public:
   OwnNode(const Overload& overload, Arguments arguments)
       : backward(*this, overload, arguments), overload_(overload) {
-    const auto result_suffices = overload.row->result_suffices;
+    saved_.resize(num_outputs());
+    const auto result_suffices = overload.op->result_suffices;
     if (overload.form == Form::Inplace && result_suffices && result_suffices(arguments)) {
       backward.keep_result(saved_.front());
       return;
@@ -67,31 +72,31 @@ class OwnNode final : public torch::autograd::TraceableFunction {
  private:
   variable_list apply(variable_list&& grads) override {
     const std::lock_guard lock(mutex_);
-    return backward.apply(grads[0]);
+    return backward.apply(grads);
   }
 
   const Overload& overload_;
-  std::array<SavedVariable, 4> saved_;
+  c10::SmallVector<SavedVariable, 4> saved_;  // one per edge
 };
 
 }  // namespace
 
-Tensor partial(const Operator& row, const Partial& request) {
-  TORCH_CHECK_NOT_IMPLEMENTED(row.derivative != nullptr, "the derivative of ext::", row.schema,
+Tensor partial(const Operator& op, const Partial& request) {
+  TORCH_CHECK_NOT_IMPLEMENTED(op.derivative != nullptr, "the derivative of ext::", op.schema,
                               " is not implemented");
   const Tensor& vector = request.vector;
   const auto along = [&](const Tensor& other) {
-    return row.derivative({other, request.arguments, request.argument, request.self_is_result});
+    return op.derivative(
+        {other, request.arguments, request.argument, request.self_is_result, request.output});
   };
   if (vector.layout() != at::kStrided) {
     const Tensor dense = along(vector.to_dense());
     const bool fits = dense.defined() && dense.sizes() == vector.sizes();
     return fits ? dense.sparse_mask(vector.is_sparse() ? vector.coalesce() : vector) : dense;
   }
-  if (!is_subclass(vector) || std::ranges::any_of(request.arguments, is_subclass)) {
-    return row.derivative(request);
+  if (!is_foreign(vector, request.arguments)) {
+    return op.derivative(request);
   }
-  // A subclass that took no part in the call may know only the commonest of ATen's operators.
   const Tensor slope = along(at::ones({}, at::device(vector.device()).dtype(vector.dtype())));
   if (!slope.defined()) {
     return slope;
@@ -104,7 +109,7 @@ Tensor partial(const Operator& row, const Partial& request) {
 Backward::Backward(Node& node, const Overload& overload, Arguments arguments)
     : node_(node),
       overload_(overload),
-      recipe_{overload.row, ArgumentList(arguments.begin(), arguments.end()), {}} {
+      recipe_{overload.op, ArgumentList(arguments.begin(), arguments.end()), {}} {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const bool given = is_tensor(arguments[i]);
     if (given || (arguments[i].isNone() && is_optional_tensor(overload.schema.arguments()[i]))) {
@@ -161,8 +166,17 @@ std::vector<bool> Backward::wanted() const {
   return wanted;
 }
 
+variable_list Backward::Recipe::in_one_pass(const Tensor& grad, Arguments all,
+                                            const std::vector<bool>& wanted) const {
+  torch::jit::Stack stack{grad};
+  stack.insert(stack.end(), all.begin(), all.end());
+  stack.emplace_back(wanted);
+  const Outputs results = op->gradients->call(std::move(stack));
+  return {results.begin(), results.end()};
+}
+
 // The engine sums each gradient over broadcast dimensions, and casts it.
-variable_list Backward::Recipe::gradients(const Tensor& grad, const variable_list& tensors,
+variable_list Backward::Recipe::gradients(const variable_list& grads, const variable_list& tensors,
                                           const std::vector<bool>& wanted,
                                           bool self_is_result) const {
   auto all = arguments;
@@ -171,23 +185,32 @@ variable_list Backward::Recipe::gradients(const Tensor& grad, const variable_lis
       all[edges[i]] = tensors[i];
     }
   }
+  if (op->gradients && std::ranges::count(wanted, true) > 1 && grads[0].defined() &&
+      grads[0].layout() == at::kStrided && !is_foreign(grads[0], all)) {
+    return in_one_pass(grads[0], all, wanted);
+  }
   variable_list results(edges.size());
-  for (size_t i = 0; grad.defined() && i < edges.size(); ++i) {
-    if (wanted[i]) {
-      const Tensor result = partial(*row, {grad, all, edges[i], self_is_result});
-      const bool drops_imag = result.defined() && result.is_complex() && !tensors[i].is_complex();
-      results[i] = drops_imag ? at::real(result) : result;
+  for (size_t i = 0; i < edges.size(); ++i) {
+    Tensor& result = results[i];
+    for (size_t output = 0; wanted[i] && output < grads.size(); ++output) {
+      if (grads[output].defined()) {
+        result = sum_of_terms(result,
+                              partial(*op, {grads[output], all, edges[i], self_is_result, output}));
+      }
+    }
+    if (result.defined() && result.is_complex() && !tensors[i].is_complex()) {
+      result = at::real(result);
     }
   }
   return results;
 }
 
-variable_list Backward::apply(const Tensor& grad, Tensor (*stand_in)(const Tensor&)) const {
+variable_list Backward::apply(const variable_list& grads, Tensor (*stand_in)(const Tensor&)) const {
   variable_list tensors = unpack();
   for (Tensor& tensor : tensors) {
     tensor = stand_in && tensor.defined() ? stand_in(tensor) : tensor;
   }
-  return recipe_.gradients(grad, tensors, wanted(), !keeps_self());
+  return recipe_.gradients(grads, tensors, wanted(), !keeps_self());
 }
 
 void Backward::compiled_args(CompiledNodeArgs& args) const {
@@ -208,7 +231,7 @@ variable_list Backward::apply_with_saved(const variable_list& grads, SwapSavedVa
       swap.get_py_compiler(), node_.name(),
       [recipe = recipe_, wanted = wanted(), self_is_result = !keeps_self()](
           const variable_list& grads, const std::vector<c10::IValue>& packed) {
-        return recipe.gradients(grads[0], Packer::unpack(packed[0]), wanted, self_is_result);
+        return recipe.gradients(grads, Packer::unpack(packed[0]), wanted, self_is_result);
       },
       {Packer::packed_type()}, /*is_custom_function=*/true);
 
@@ -230,4 +253,4 @@ Recording make_own_node(const Overload& overload, Arguments arguments) {
   return {node, &node->backward};
 }
 
-}  // namespace ext::keys
+}  // namespace ext::dispatch

@@ -1,13 +1,13 @@
-// The part of an autograd node that computes gradients from an operator's row. Our own node has
-// one, and so have ATen's nodes in the drop-in mode.
+// The part of an autograd node that computes gradients from an operator's definition. Our own node
+// has one, and so have ATen's nodes in the drop-in mode.
 #pragma once
 
 #include <torch/csrc/autograd/function.h>
 #include <torch/csrc/autograd/saved_variable.h>
 
-#include "operator.h"
+#include "registry/overload.h"
 
-namespace ext::keys {
+namespace ext::dispatch {
 
 using torch::autograd::Node;
 using torch::autograd::SavedVariable;
@@ -19,8 +19,8 @@ using NodePointer = decltype(std::declval<Node&>().getptr());
 // Most calls' arguments fit without an allocation.
 using ArgumentList = c10::SmallVector<c10::IValue, 4>;
 
-// The row's derivative, for a vector of any layout or subclass.
-Tensor partial(const Operator& row, const Partial& request);
+// The operator's derivative, for a vector of any layout or subclass.
+Tensor partial(const Operator& op, const Partial& request);
 
 class Backward {
  public:
@@ -37,7 +37,8 @@ class Backward {
   void save_result(const Tensor& result, bool inplace);
 
   // The derivative sees stand_in(tensor) for each saved tensor, if that is given.
-  variable_list apply(const Tensor& grad, Tensor (*stand_in)(const Tensor&) = nullptr) const;
+  variable_list apply(const variable_list& grads,
+                      Tensor (*stand_in)(const Tensor&) = nullptr) const;
 
   // For compiled autograd.
   void compiled_args(CompiledNodeArgs& args) const;
@@ -51,12 +52,14 @@ class Backward {
 
   // What a backward pass needs besides tensors. Compiled autograd keeps a copy in its graph.
   struct Recipe {
-    const Operator* row;
+    const Operator* op;
     ArgumentList arguments;             // None in the places of tensors
     c10::SmallVector<size_t, 4> edges;  // the argument of each
 
-    variable_list gradients(const Tensor& grad, const variable_list& tensors,
+    variable_list gradients(const variable_list& grads, const variable_list& tensors,
                             const std::vector<bool>& wanted, bool self_is_result) const;
+    variable_list in_one_pass(const Tensor& grad, Arguments all,
+                              const std::vector<bool>& wanted) const;
   };
 
   // Those that the derivative reads, with the result in the place of a `self` that is not kept.
@@ -80,4 +83,4 @@ struct Recording {
 // A node of our own, which saves the inputs. `arguments` are in the order of the functional form.
 Recording make_own_node(const Overload& overload, Arguments arguments);
 
-}  // namespace ext::keys
+}  // namespace ext::dispatch

@@ -3,9 +3,9 @@
 #include <ATen/FunctionalTensorWrapper.h>
 #include <ATen/ops/_assert_async.h>
 
-#include "dispatch/keys.h"
+#include "dispatch/boxed_call.h"
 
-namespace ext::keys {
+namespace ext::dispatch {
 namespace {
 
 namespace impl = at::functionalization::impl;
@@ -15,12 +15,12 @@ bool is_wrapped(const c10::IValue& value) {
 }
 
 // The functional result as the destination would have held it.
-Tensor fit(const Invocation& call, Tensor result, const Tensor& destination) {
-  check_destination_dtype(call.overload, result.scalar_type(), destination.scalar_type());
-  if (call.overload.form == Form::Inplace) {
+Tensor fit(const BoxedCall& boxed, size_t output, Tensor result, const Tensor& destination) {
+  check_destination_dtype(boxed.overload, output, result.scalar_type(), destination.scalar_type());
+  if (boxed.overload.form == Form::Inplace) {
     TORCH_CHECK(result.sym_sizes() == destination.sym_sizes(), "output with shape ",
                 destination.sym_sizes(), " doesn't match the broadcast shape ", result.sym_sizes());
-  } else if (call.overload.row->is_factory() &&
+  } else if (boxed.overload.op->kind == Kind::Factory &&
              TORCH_GUARD_OR_TRUE(result.sym_numel().sym_eq(destination.sym_numel()))) {
     result = result.reshape_symint(destination.sym_sizes());
   }
@@ -33,42 +33,52 @@ Tensor fit(const Invocation& call, Tensor result, const Tensor& destination) {
 
 }  // namespace
 
-void functionalize(const Invocation& call) {
-  const Tensor destination = call.destination();
-  const bool any_wrapped = std::ranges::any_of(call, is_wrapped);
-  TORCH_CHECK(!any_wrapped || impl::isFunctionalTensor(destination), call.overload.schema.name(),
+void functionalize(const BoxedCall& boxed) {
+  const Outputs destinations = boxed.destinations();
+  const bool any_wrapped = std::ranges::any_of(boxed, is_wrapped);
+  TORCH_CHECK(!any_wrapped || std::ranges::all_of(destinations, is_wrapped),
+              boxed.overload.schema.name(),
               ": mutating a non-functional tensor with a functional tensor is not allowed");
   if (!any_wrapped) {
     const c10::impl::ExcludeDispatchKeyGuard guard(c10::DispatchKey::Functionalize);
-    call.handle.callBoxed(call.stack);
+    boxed.handle.callBoxed(boxed.stack);
     return;
   }
 
-  std::vector<c10::IValue> arguments(call.begin(), call.end());
-  call.overload.reorder(arguments.data());
+  std::vector<c10::IValue> arguments(boxed.begin(), boxed.end());
+  boxed.overload.reorder(arguments.data());
   for (c10::IValue& argument : arguments) {
     if (is_wrapped(argument)) {
       impl::sync(argument.toTensor());
       argument = impl::from_functional_tensor(argument.toTensor());
     }
   }
-  const Tensor current = impl::from_functional_tensor(destination);
-  if (call.overload.form == Form::Out) {
-    arguments.pop_back();
-    if (call.overload.row->is_factory()) {
-      arguments.insert(arguments.end(),
-                       {current.scalar_type(), current.layout(), current.device(), {}});
+  const Operator& op = *boxed.overload.op;
+  if (boxed.overload.form == Form::Out) {
+    arguments.resize(arguments.size() - op.outputs.size());
+    if (op.kind == Kind::Factory) {
+      const Tensor out = impl::from_functional_tensor(destinations[0]);
+      arguments.insert(arguments.end(), {out.scalar_type(), out.layout(), out.device(), {}});
     }
   }
-  Tensor result;
+  Outputs results;
   {
     const c10::impl::ExcludeDispatchKeyGuard guard(c10::DispatchKey::Functionalize);
-    result = fit(call, call_operator(call.overload.functional, std::move(arguments)), current);
+    results = op.handle->call(std::move(arguments));
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (results[i].defined()) {
+        results[i] = fit(boxed, i, results[i], impl::from_functional_tensor(destinations[i]));
+      }
+    }
   }
-  impl::replace_(destination, result);
-  impl::commit_update(destination);
-  impl::sync(destination);
-  call.finish(destination);
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (results[i].defined()) {
+      impl::replace_(destinations[i], results[i]);
+      impl::commit_update(destinations[i]);
+      impl::sync(destinations[i]);
+    }
+  }
+  boxed.finish(destinations);
 }
 
-}  // namespace ext::keys
+}  // namespace ext::dispatch

@@ -1,20 +1,19 @@
-// Registers every overload of the operator table with the dispatcher.
+// Registers every overload with the dispatcher.
 #include <torch/library.h>
 
-#include "call.h"
-#include "dispatch/keys.h"
-#include "twins.h"
+#include "dispatch/boxed_call.h"
+#include "dispatch/table.h"
+#include "exec/call.h"
 
-namespace ext {
+namespace ext::dispatch {
 namespace {
 
 using c10::DispatchKey;
-using keys::Invocation;
 
 // Calls from Python arrive boxed, so a boxed kernel is the short way, and one serves all schemas.
 class BoxedKernel final : public c10::OperatorKernel {
  public:
-  using Function = void (*)(const Invocation&);
+  using Function = void (*)(const BoxedCall&);
 
   BoxedKernel(const Overload& overload, Function function)
       : overload_(overload), function_(function) {}
@@ -29,25 +28,34 @@ class BoxedKernel final : public c10::OperatorKernel {
   Function function_;
 };
 
-void compute(const Invocation& call) {
-  call.overload.reorder(call.begin());
-  call.finish(call.overload.row->body(Call(call.overload, call.arguments())));
+void compute(const BoxedCall& boxed) {
+  boxed.overload.reorder(boxed.begin());
+  const Call call(boxed.overload, boxed.arguments());
+  Outputs results = boxed.overload.op->body(call);
+  // In the place of an output that is not wanted goes None, or its `out` as it was.
+  for (size_t output = 0; results.size() < boxed.overload.op->outputs.size(); ++output) {
+    if (!(call.wanted >> output & 1)) {
+      const bool has_outs = boxed.overload.form == Form::Out;
+      results.insert(results.begin() + output, has_outs ? boxed.destinations()[output] : Tensor());
+    }
+  }
+  boxed.finish(std::move(results));
 }
 
 // A factory may have no tensor to dispatch on. `compute` serves every device but meta.
-void select_backend(const Invocation& call) {
-  const c10::IValue& device = *(call.end() - 2);
+void select_backend(const BoxedCall& boxed) {
+  const c10::IValue& device = *(boxed.end() - 2);
   if (device.isDevice() && device.toDevice().is_meta()) {
-    call.handle.redispatchBoxed(c10::DispatchKeySet(DispatchKey::Meta), &call.stack);
+    boxed.handle.redispatchBoxed(c10::DispatchKeySet(DispatchKey::Meta), &boxed.stack);
   } else {
-    call.redispatch_below(DispatchKey::BackendSelect);
+    boxed.redispatch_below(DispatchKey::BackendSelect);
   }
 }
 
 // ATen's pointwise operators either ignore autocast or run in float32.
-bool twin_autocasts(const Overload& overload, DispatchKey key) {
-  return std::ranges::any_of(twins_of(overload), [&](const c10::OperatorHandle& twin) {
-    return twin.hasKernelForDispatchKey(key);
+bool aten_autocasts(const Overload& overload, DispatchKey key) {
+  return std::ranges::any_of(counterparts_of(overload), [&](const c10::OperatorHandle& aten) {
+    return aten.hasKernelForDispatchKey(key);
   });
 }
 
@@ -63,37 +71,36 @@ TORCH_LIBRARY(ext, m) {
     };
 
     std::vector tags{at::Tag::pt2_compliant_tag};
-    if (!overload.row->is_factory()) {
+    if (overload.op->kind == Kind::Pointwise) {
       tags.push_back(at::Tag::pointwise);
     }
-    if (overload.row->reads_values) {
+    if (overload.op->reads_values) {
       tags.push_back(at::Tag::cudagraph_unsafe);
     }
     m.def(c10::FunctionSchema(overload.schema), std::as_const(tags));
+    if (overload.form == Form::Functional) {
+      overload.op->handle->resolve(
+          *c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()));
+    }
 
     // For every back end, so that one without a kernel gets our error.
     implement(DispatchKey::CompositeExplicitAutograd, compute);
-    implement(DispatchKey::Autograd, keys::autograd);
+    implement(DispatchKey::Autograd, autograd);
     if (overload.form != Form::Functional) {
-      implement(DispatchKey::ADInplaceOrView, keys::bump_version);
-      implement(DispatchKey::Functionalize, keys::functionalize);
-    } else if (overload.row->is_factory()) {
+      implement(DispatchKey::ADInplaceOrView, bump_versions);
+      implement(DispatchKey::Functionalize, functionalize);
+    } else if (overload.op->kind == Kind::Factory) {
       implement(DispatchKey::BackendSelect, select_backend);
     }
-    if (twin_autocasts(overload, DispatchKey::AutocastCPU)) {
+    if (aten_autocasts(overload, DispatchKey::AutocastCPU)) {
       implement(DispatchKey::AutocastCPU,
-                [](const Invocation& call) { keys::autocast_to_float32(call, at::kCPU); });
+                [](const BoxedCall& boxed) { autocast_to_float32(boxed, at::kCPU); });
     }
-    if (twin_autocasts(overload, DispatchKey::AutocastCUDA)) {
+    if (aten_autocasts(overload, DispatchKey::AutocastCUDA)) {
       implement(DispatchKey::AutocastCUDA,
-                [](const Invocation& call) { keys::autocast_to_float32(call, at::kCUDA); });
+                [](const BoxedCall& boxed) { autocast_to_float32(boxed, at::kCUDA); });
     }
   }
 }
 
-Tensor call_operator(const c10::OperatorName& name, std::vector<c10::IValue> arguments) {
-  c10::Dispatcher::singleton().findSchema(name).value().callBoxed(arguments);
-  return std::move(arguments.back()).toTensor();
-}
-
-}  // namespace ext
+}  // namespace ext::dispatch

@@ -1,7 +1,8 @@
 // Gathers the families. The build names each folder of csrc/ops in EXT_FOR_EACH_FAMILY.
+#include "dispatch/table.h"
+
 #include "cpu/install.h"
 #include "cuda/install.h"
-#include "operator.h"
 
 namespace ext {
 
@@ -15,7 +16,7 @@ EXT_FOR_EACH_FAMILY(EXT_DECLARE)
 namespace {
 
 template <typename Family>
-void add(Definitions definitions, std::vector<Operator>& table) {
+void add(Definitions definitions, Operators& table) {
   cpu::install<Family>(definitions.stubs);
   if constexpr (kWithCuda) {
     cuda::install<Family>(definitions.stubs);
@@ -23,16 +24,27 @@ void add(Definitions definitions, std::vector<Operator>& table) {
   std::ranges::move(definitions.operators, std::back_inserter(table));
 }
 
+Operators define_all() {
+  Operators table;
+#define EXT_ADD(family) add<ops::family::Family>(ops::family::define(), table);
+  EXT_FOR_EACH_FAMILY(EXT_ADD)
+  return table;
+}
+
 }  // namespace
 
-const std::vector<Operator>& operator_table() {
-  static const auto table = [] {
-    std::vector<Operator> all;
-#define EXT_ADD(family) add<ops::family::Family>(ops::family::define(), all);
-    EXT_FOR_EACH_FAMILY(EXT_ADD)
-    return all;
+const std::vector<Overload>& overloads() {
+  static const Operators operators = define_all();
+  static const auto all = [] {
+    std::vector<Overload> forms;
+    for (const Operator& op : operators) {
+      std::ranges::move(overloads_of(op), std::back_inserter(forms));
+    }
+    // torch.ops tries a name's overloads in turn, and each miss costs an exception.
+    std::ranges::stable_sort(forms, {}, &Overload::form);
+    return forms;
   }();
-  return table;
+  return all;
 }
 
 }  // namespace ext

@@ -3,7 +3,7 @@
 #include <ATen/MemoryOverlap.h>
 #include <c10/core/impl/TorchDispatchModeTLS.h>
 
-#include "compat.h"
+#include "dispatch/compat.h"
 #include "drop_in/nodes.h"
 #include "drop_in/selection.h"
 #include "drop_in/wrappers.h"
@@ -13,46 +13,36 @@ namespace {
 
 using c10::DispatchKey;
 
-// ATen counts the terms of an int64 range from truncated arguments, and may overflow on huge ones.
-bool has_atens_length(const Call& call) {
-  return std::ranges::all_of(call.arguments, [&](const c10::IValue& a) {
-    const bool is_scalar = a.isDouble() || a.isInt() || a.isBool();
-    return !is_scalar ||
-           (a.isDouble() ? call.dtype != at::kLong : std::abs(a.toScalar().toDouble()) < 0x1p52);
+// Our kernels refuse overlap, while ATen's composites compute aside and then copy.
+bool overlaps(const Call& call) {
+  return std::ranges::any_of(call.destinations, [&](const Tensor& written) {
+    const auto partly_written = [&](const Tensor& input) {
+      return at::get_overlap_status(written, input) == at::MemOverlapStatus::Partial;
+    };
+    return at::has_internal_overlap(written) == at::MemOverlap::Yes ||
+           std::ranges::any_of(call.inputs, partly_written);
   });
 }
 
-// Our kernels refuse overlap, while ATen's composites compute aside and then copy.
-bool overlaps(const Call& call) {
-  const Tensor& written = call.destination;
-  const auto partly_written = [&](const Tensor& input) {
-    return at::get_overlap_status(written, input) == at::MemOverlapStatus::Partial;
-  };
-  return written.defined() && (at::has_internal_overlap(written) == at::MemOverlap::Yes ||
-                               std::ranges::any_of(call.inputs, partly_written));
-}
-
 // Nothing if the call is left to ATen.
-std::optional<Tensor> attempt(const Route& route, Arguments arguments, bool is_dry_run) {
+std::optional<Outputs> attempt(const Route& route, Arguments arguments, bool is_dry_run) {
   c10::SmallVector<c10::IValue, 2> reordered;
   if (route.overload.self_position != 0) {
     reordered.assign(arguments.begin(), arguments.end());
     route.overload.reorder(reordered.data());
     arguments = reordered;
   }
-  // That formula multiplies by the trigamma function. ATen's is finite at the poles, so a zero
-  // gradient masks them.
-  if (is_polygamma(route) && is_in_digamma_formula()) {
+  const Counterpart& traits = route.traits();
+  if (traits.left_within_node && is_running(node_class(traits.left_within_node))) {
     return std::nullopt;
   }
   try {
     Call call(route.overload, arguments);
     call.is_dry_run = is_dry_run;
-    const bool is_arange = route.overload.row->promotion == Promotion::IntegerOrDefault;
-    if ((is_arange && !has_atens_length(call)) || (!is_dry_run && overlaps(call))) {
+    if ((traits.takes && !traits.takes(call)) || (!is_dry_run && overlaps(call))) {
       return std::nullopt;
     }
-    return route.overload.row->body(call);
+    return route.overload.op->body(call);
   } catch (const Refusal&) {
     return std::nullopt;
   }
@@ -94,12 +84,12 @@ bool is_selected(const Route& route, Arguments arguments) {
   });
 }
 
-Tensor compute_unless_refused(const Route& route, Arguments arguments) {
-  return attempt(route, arguments, /*is_dry_run=*/false).value_or(Tensor());
+std::optional<Outputs> compute_unless_refused(const Route& route, Arguments arguments) {
+  return attempt(route, arguments, /*is_dry_run=*/false);
 }
 
 bool passes_dry_run(const Route& route, Arguments arguments) {
-  if (!route.overload.row->reads_values) {
+  if (!route.overload.op->reads_values) {
     return attempt(route, arguments, /*is_dry_run=*/true).has_value();
   }
   // No transform, mode or tracer is to see a check read a tensor.

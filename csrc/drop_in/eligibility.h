@@ -1,8 +1,8 @@
 // Which calls the drop-in mode takes. All of it is decided before anything is written.
 #pragma once
 
-#include "call.h"
 #include "drop_in/routes.h"
+#include "exec/call.h"
 
 namespace ext::drop_in {
 
@@ -17,8 +17,8 @@ bool is_ordinary(const Tensor& tensor);
 // `arguments` are those of ATen's overload, here and below.
 bool is_selected(const Route& route, Arguments arguments);
 
-// Our kernel's result. It is undefined, and nothing is written, if the call is left to ATen.
-Tensor compute_unless_refused(const Route& route, Arguments arguments);
+// Our kernel's outputs. There are none, and nothing is written, if the call is left to ATen.
+std::optional<Outputs> compute_unless_refused(const Route& route, Arguments arguments);
 
 // Whether that would compute.
 bool passes_dry_run(const Route& route, Arguments arguments);

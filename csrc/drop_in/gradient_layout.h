@@ -2,17 +2,9 @@
 // it. They differ from our kernel's only where the input and the incoming gradient lie differently.
 #pragma once
 
-#include <ATen/core/Tensor.h>
+#include "registry/counterpart.h"
 
 namespace ext::drop_in {
-
-// Whose layout the formula follows, which is that of the first operand of its last operation.
-enum class Follows {
-  Gradient,       // or the input, if the gradient is expanded
-  DenseGradient,  // a copy of the gradient
-  Input,
-  InputIfRecorded,  // the formula is another one while a graph is created
-};
 
 class GradientLayout {
  public:

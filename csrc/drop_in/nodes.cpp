@@ -5,33 +5,39 @@
 
 #include <numbers>
 
-#include "compat.h"
+#include "dispatch/compat.h"
 #include "drop_in/eligibility.h"
+#include "drop_in/gradient_layout.h"
+#include "exec/unary.h"
+#include "ops/elementary/kernels.h"
+#include "ops/error_function/kernels.h"
 
 namespace ext::drop_in {
 namespace {
 
 namespace aten = torch::autograd::generated;
-using keys::Recording;
-using keys::variable_list;
+using dispatch::Recording;
+using dispatch::variable_list;
 
 // Whether a backward pass should run ATen's formula.
-bool takes_atens_formula(const AtenNode& kind, const keys::Node& node, const Tensor& grad) {
-  if (!grad.defined() || (kind.is_incomplete && node.task_should_compute_output(0))) {
+bool takes_atens_formula(const Counterpart& traits, const dispatch::Node& node,
+                         const Tensor& grad) {
+  if (!grad.defined() || (traits.is_incomplete && node.task_should_compute_output(0))) {
     return false;
   }
   const bool is_sparse = grad.layout() != at::kStrided;
   return is_observed() || (!is_sparse && !is_ordinary(grad)) ||
-         (kind.higher_orders == HigherOrders::Atens && at::GradMode::is_enabled());
+         (traits.higher_orders == HigherOrders::Atens && at::GradMode::is_enabled());
 }
 
-variable_list apply_ours(const keys::Backward& backward, HigherOrders policy, const Tensor& grad) {
-  if (policy == HigherOrders::Ours || !at::GradMode::is_enabled() || !grad.defined()) {
-    return backward.apply(grad);
+variable_list apply_ours(const dispatch::Backward& backward, HigherOrders policy,
+                         const variable_list& grads) {
+  if (policy == HigherOrders::Ours || !at::GradMode::is_enabled() || !grads[0].defined()) {
+    return backward.apply(grads);
   }
   const auto copy = +[](const Tensor& tensor) { return tensor.clone(); };
   const auto constant = +[](const Tensor& tensor) { return tensor.detach().clone(); };
-  return backward.apply(grad.clone(), policy == HigherOrders::OursOnCopies ? copy : constant);
+  return backward.apply({grads[0].clone()}, policy == HigherOrders::OursOnCopies ? copy : constant);
 }
 
 // The place of an argument, by its name in the schema of the functional form.
@@ -47,8 +53,8 @@ void save_buffer(aten::LogSigmoidBackward0& node, const Tensor& x) {
   const c10::impl::ExcludeDispatchKeyGuard unseen(
       c10::DispatchKeySet({Python, PreDispatch, Tracer}));
   const Tensor input = x.detach().contiguous();
-  const Tensor buffer =
-      x.is_cpu() ? call_operator({"ext::exp_", ""}, {input.copysign(-1)}) : input.new_empty(0);
+  const Tensor buffer = x.is_cpu() ? ops::handles_of<ops::elementary::Exp>.value(input.copysign(-1))
+                                   : input.new_empty(0);
   node.buffer_ = {buffer, /*is_output=*/true};
 }
 
@@ -56,10 +62,10 @@ template <typename Base>
 class Rerouted final : public Base {
  public:
   // A generated node has a member for each argument that its formula uses, under that name.
-  Rerouted(const AtenNode& kind, const Overload& overload, Arguments arguments)
+  Rerouted(const Overload& overload, Arguments arguments)
       : backward(*this, overload, arguments),
-        kind_(kind),
-        layout_(kind.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
+        traits_(overload.op->aten),
+        layout_(traits_.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
 #define EXT_COPY(name)                                                                     \
   if constexpr (requires { this->name; }) {                                                \
     this->name = arguments[place_of(overload, #name)].template to<decltype(this->name)>(); \
@@ -83,7 +89,7 @@ class Rerouted final : public Base {
   }
 
   variable_list apply(variable_list&& grads) override {
-    if (takes_atens_formula(kind_, *this, grads[0])) {
+    if (takes_atens_formula(traits_, *this, grads[0])) {
       if constexpr (requires { this->buffer_; }) {
         const std::lock_guard lock(this->mutex_);
         if (!this->self_.has_hooks()) {
@@ -93,36 +99,43 @@ class Rerouted final : public Base {
       return Base::apply(std::move(grads));
     }
     const std::lock_guard lock(this->mutex_);
-    variable_list results = apply_ours(backward, kind_.higher_orders, grads[0]);
+    variable_list results = apply_ours(backward, traits_.higher_orders, grads);
     for (Tensor& result : results) {
       result = layout_.conform(result, grads[0]);
     }
     return results;
   }
 
-  void compiled_args(keys::CompiledNodeArgs& args) const override { backward.compiled_args(args); }
+  void compiled_args(dispatch::CompiledNodeArgs& args) const override {
+    backward.compiled_args(args);
+  }
 
   variable_list apply_with_saved(const variable_list& grads,
-                                 keys::SwapSavedVariables& swap) override {
+                                 dispatch::SwapSavedVariables& swap) override {
     return backward.apply_with_saved(grads, swap);
   }
 
-  keys::Backward backward;
+  dispatch::Backward backward;
 
  private:
-  const AtenNode& kind_;
+  const Counterpart& traits_;
   GradientLayout layout_;
 };
 
 template <typename Base>
-Recording make(const AtenNode& kind, const Overload& overload, Arguments arguments) {
-  const auto node = compat::make_node<Rerouted<Base>>(kind, overload, arguments);
+Recording make(const Overload& overload, Arguments arguments) {
+  const auto node = compat::make_node<Rerouted<Base>>(overload, arguments);
   return {node, &node->backward};
 }
 
+template <typename Base>
+bool is_instance(const dispatch::Node* node) {
+  return dynamic_cast<const Base*>(node);
+}
+
 // Where ATen saves nothing, a program may overwrite the inputs, so the node gets copies.
-Recording make_own_node_on_copies(const Overload& overload, keys::ArgumentList& arguments) {
-  const Recording recording = keys::make_own_node(overload, arguments);
+Recording make_own_node_on_copies(const Overload& overload, dispatch::ArgumentList& arguments) {
+  const Recording recording = dispatch::make_own_node(overload, arguments);
   for (c10::IValue& argument : arguments) {
     if (is_tensor(argument)) {
       argument = argument.toTensor().clone();
@@ -141,100 +154,18 @@ auto append_node(const Tensor& result) {
   return node;
 }
 
-}  // namespace
-
-const std::map<std::string, AtenNode>& aten_nodes() {
-  using enum HigherOrders;
-  using enum Follows;
-  constexpr bool kIncomplete = true;
-#define EXT_NODE(Name, ...)                                               \
-  AtenNode {                                                              \
-    {__VA_ARGS__}, #Name, &typeid(Rerouted<aten::Name>), make<aten::Name> \
-  }
-  static const auto& nodes = *new std::map<std::string, AtenNode>{
-      {"celu", EXT_NODE(CeluBackward0)},
-      {"celu_", EXT_NODE(CeluBackward1)},
-      {"clamp", EXT_NODE(ClampBackward1, Atens, Input)},
-      {"clamp.Tensor", EXT_NODE(ClampBackward0, OursOnConstants, Input)},
-      {"clamp_max", EXT_NODE(ClampMaxBackward0, Atens, Input)},
-      {"clamp_max.Tensor", EXT_NODE(ClampMaxBackward1, Atens, Input)},
-      {"clamp_min", EXT_NODE(ClampMinBackward0, Atens, Input)},
-      {"clamp_min.Tensor", EXT_NODE(ClampMinBackward1, Atens, Input)},
-      {"digamma", EXT_NODE(DigammaBackward0)},
-      {"elu", EXT_NODE(EluBackward0)},
-      {"elu_", EXT_NODE(EluBackward1)},
-      {"erf", EXT_NODE(ErfBackward0, Ours, Input)},
-      {"erfc", EXT_NODE(ErfcBackward0, Ours, Input)},
-      {"erfinv", EXT_NODE(ErfinvBackward0, Ours, Input)},
-      {"gelu", EXT_NODE(GeluBackward0)},
-      {"hardtanh", EXT_NODE(HardtanhBackward0, Atens)},
-      {"i0", EXT_NODE(I0Backward0)},
-      {"igamma", EXT_NODE(IgammaBackward0, OursOnCopies, Gradient, kIncomplete)},
-      {"igammac", EXT_NODE(IgammacBackward0, OursOnCopies, DenseGradient, kIncomplete)},
-      {"lgamma", EXT_NODE(LgammaBackward0)},
-      {"log_sigmoid", EXT_NODE(LogSigmoidBackward0, Ours, DenseGradient)},
-      {"logaddexp", EXT_NODE(LogaddexpBackward0, OursOnCopies)},
-      {"logit", EXT_NODE(LogitBackward0, Ours, InputIfRecorded)},
-      {"mish", EXT_NODE(MishBackward0)},
-      {"mvlgamma", EXT_NODE(MvlgammaBackward0, OursOnCopies, DenseGradient)},
-      {"polygamma", EXT_NODE(PolygammaBackward0)},
-      {"polygamma_", EXT_NODE(PolygammaBackward1)},
-      {"silu", EXT_NODE(SiluBackward0)},
-      {"sinc", EXT_NODE(SincBackward0, Ours, Input)},
-      {"softplus", EXT_NODE(SoftplusBackward0)},
-      {"special_entr", EXT_NODE(SpecialEntrBackward0)},
-      {"special_erfcx", EXT_NODE(SpecialErfcxBackward0, Ours, Input)},
-      {"special_i0e", EXT_NODE(SpecialI0EBackward0)},
-      {"special_i1", EXT_NODE(SpecialI1Backward0)},
-      {"special_i1e", EXT_NODE(SpecialI1EBackward0)},
-      {"special_log_ndtr", EXT_NODE(SpecialLogNdtrBackward0, OursOnCopies, DenseGradient)},
-      {"special_ndtri", EXT_NODE(SpecialNdtriBackward0, OursOnCopies, DenseGradient)},
-      {"special_zeta", EXT_NODE(SpecialZetaBackward0, OursOnCopies, Gradient, kIncomplete)},
-      {"special_zeta.self_scalar", EXT_NODE(SpecialZetaBackward1, OursOnCopies, DenseGradient)},
-  };
-#undef EXT_NODE
-  return nodes;
-}
-
-const AtenNode* aten_node_of(const Route& route) {
-  const auto& [qualified, overload] = route.aten.operator_name();
-  const std::string name = qualified.substr(std::strlen("aten::"));
-  const std::string functional = name.substr(0, name.size() - name.ends_with('_'));
-  for (const std::string& candidate : {name, functional}) {
-    const auto found = aten_nodes().find(candidate + (overload.empty() ? "" : "." + overload));
-    if (found != aten_nodes().end()) {
-      return &found->second;
-    }
-  }
-  return nullptr;
-}
-
-void differentiate(const Route& route, const AtenNode* node, const keys::Invocation& call) {
-  keys::differentiate(call, [&](keys::ArgumentList& arguments) {
-    if (!node) {
-      return make_own_node_on_copies(route.overload, arguments);
-    }
-    // With a negative parameter, ATen's node for elu_ raises or is wrong.
-    const auto result_suffices = route.overload.row->result_suffices;
-    const bool saves_too_little =
-        route.overload.form == Form::Inplace && result_suffices && !result_suffices(arguments);
-    return saves_too_little ? keys::make_own_node(route.overload, arguments)
-                            : node->make(*node, route.overload, arguments);
-  });
-}
-
 // The nodes of (1 + erf(x / sqrt(2))) / 2, around our value.
-void differentiate_ndtr(const keys::Invocation& call) {
-  static const Route& erf = *std::ranges::find(
-      routes(), "aten::erf", [](const Route& route) { return route.aten.operator_name().name; });
-  const bool recorded = keys::is_recorded(call);
-  const Tensor x = call.begin()->toTensor();
-  keys::differentiate(call, [](Arguments) { return Recording(); });
+void differentiate_as_scaled_erf(const dispatch::BoxedCall& boxed) {
+  static const Route& erf =
+      *std::ranges::find(routes(), &ops::handles_of<ops::error_function::Erf>.value,
+                         [](const Route& route) { return route.overload.op->handle; });
+  const bool recorded = dispatch::is_recorded(boxed);
+  const Tensor x = boxed.begin()->toTensor();
+  dispatch::differentiate(boxed, [](Arguments) { return Recording(); });
   if (recorded) {
-    const Tensor& result = call.stack.back().toTensor();
+    const Tensor& result = boxed.stack.back().toTensor();
     const c10::IValue scaled = x.mul(std::numbers::sqrt2 / 2);
-    const AtenNode& kind = *aten_node_of(erf);
-    const auto [node, backward] = kind.make(kind, erf.overload, scaled);
+    const auto [node, backward] = make<aten::ErfBackward0>(erf.overload, scaled);
     backward->save_inputs(scaled);
     torch::autograd::set_history(result, node);
 
@@ -243,12 +174,12 @@ void differentiate_ndtr(const keys::Invocation& call) {
   }
 }
 
-void differentiate_log_sigmoid(const keys::Invocation& call) {
-  static const AtenNode& kind = aten_nodes().at("log_sigmoid");
-  const Tensor x = call.begin()->toTensor();
+// Hooks on saved tensors must see the buffer, and after the input.
+void differentiate_with_buffer(const dispatch::BoxedCall& boxed) {
+  const Tensor x = boxed.begin()->toTensor();
   Recording recording;
-  keys::differentiate(call, [&](Arguments arguments) {
-    return recording = kind.make(kind, call.overload, arguments);
+  dispatch::differentiate(boxed, [&](Arguments arguments) {
+    return recording = make<aten::LogSigmoidBackward0>(boxed.overload, arguments);
   });
   auto* const node = static_cast<aten::LogSigmoidBackward0*>(recording.node.get());
   if (node && node->self_.has_hooks()) {
@@ -256,8 +187,37 @@ void differentiate_log_sigmoid(const keys::Invocation& call) {
   }
 }
 
-bool is_in_digamma_formula() {
-  return dynamic_cast<aten::DigammaBackward0*>(torch::autograd::get_current_node().get());
+}  // namespace
+
+const std::map<std::string_view, NodeClass>& node_classes() {
+#define EXT_NODE_CLASS(Name) \
+  {#Name, {&typeid(Rerouted<aten::Name>), make<aten::Name>, is_instance<aten::Name>}},
+  static const auto& classes =
+      *new std::map<std::string_view, NodeClass>{EXT_FOR_EACH_ATEN_NODE(EXT_NODE_CLASS)};
+  return classes;
+}
+
+bool is_running(const NodeClass& node) {
+  return node.is_instance(torch::autograd::get_current_node().get());
+}
+
+void differentiate(const Route& route, const NodeClass* node, const dispatch::BoxedCall& boxed) {
+  if (route.traits().graph == Graph::ScaledErf) {
+    return differentiate_as_scaled_erf(boxed);
+  }
+  if (route.traits().graph == Graph::WithBuffer) {
+    return differentiate_with_buffer(boxed);
+  }
+  dispatch::differentiate(boxed, [&](dispatch::ArgumentList& arguments) {
+    if (!node) {
+      return make_own_node_on_copies(route.overload, arguments);
+    }
+    // With a negative parameter, ATen's node for elu_ raises or is wrong.
+    const auto result_suffices = route.overload.op->result_suffices;
+    const bool saves_too_little =
+        route.overload.form == Form::Inplace && result_suffices && !result_suffices(arguments);
+    return (saves_too_little ? dispatch::make_own_node : node->make)(route.overload, arguments);
+  });
 }
 
 }  // namespace ext::drop_in

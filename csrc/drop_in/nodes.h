@@ -6,45 +6,29 @@
 #include <map>
 
 #include "dispatch/autograd.h"
-#include "drop_in/gradient_layout.h"
 #include "drop_in/routes.h"
 
 namespace ext::drop_in {
 
-// How the graph of a gradient, when one is created, keeps from saving more than ATen's would.
-enum class HigherOrders {
-  Ours,             // ATen's formula saves the gradient and the inputs, as our operator does
-  OursOnCopies,     // it saves only temporaries, so a program may overwrite those
-  Atens,            // it is piecewise constant, so it is quick, right, and saves next to nothing
-  OursOnConstants,  // the same, but it loses a gradient at a tie
-};
-
-// What is particular to one of ATen's formulas.
-struct Formula {
-  HigherOrders higher_orders = HigherOrders::Ours;
-  Follows follows = Follows::Gradient;
-  // It raises for the first argument, and in forward mode.
-  bool is_incomplete = false;
-};
-
-struct AtenNode : Formula {
-  const char* name;
+// Our subclass of one of ATen's nodes.
+struct NodeClass {
   const std::type_info* type;
-  keys::Recording (*make)(const AtenNode&, const Overload&, Arguments);
+  dispatch::Recording (*make)(const Overload&, Arguments);
+  // Of ATen's class, so ours counts too.
+  bool (*is_instance)(const dispatch::Node*);
 };
 
-// By ATen's overload. One that is absent shares the node of its functional form.
-const std::map<std::string, AtenNode>& aten_nodes();
+// Each that a definition names, by the name of ATen's class.
+const std::map<std::string_view, NodeClass>& node_classes();
 
-// Null where ATen has no derivative at all.
-const AtenNode* aten_node_of(const Route& route);
+inline const NodeClass& node_class(const char* name) {
+  return node_classes().at(name);
+}
 
-// keys::differentiate, with ATen's graph. ndtr and log_sigmoid, its composites, have theirs too.
-void differentiate(const Route& route, const AtenNode* node, const keys::Invocation& call);
-void differentiate_ndtr(const keys::Invocation& call);
-void differentiate_log_sigmoid(const keys::Invocation& call);
+// Whether this thread is computing the gradients of such a node.
+bool is_running(const NodeClass& node);
 
-// Whether ATen's formula for the derivative of digamma is running on this thread.
-bool is_in_digamma_formula();
+// dispatch::differentiate, with ATen's graph. `node` is null where ATen records none of its own.
+void differentiate(const Route& route, const NodeClass* node, const dispatch::BoxedCall& boxed);
 
 }  // namespace ext::drop_in

@@ -17,14 +17,14 @@ namespace ext::drop_in {
 namespace {
 
 using c10::DispatchKey;
-using keys::Invocation;
+using dispatch::BoxedCall;
 
 // The places where ATen may have a kernel for an operator. A composite serves both devices.
 enum Layer { kCpu, kCuda, kComposite, kAutograd, kLayers };
 
 struct Override {
   const Route& route;
-  const AtenNode* node = aten_node_of(route);
+  const NodeClass* node = route.node ? &node_class(route.node) : nullptr;
   // ATen's kernels, where ours have replaced them.
   std::array<std::optional<c10::SafeKernelFunction>, kLayers> replaced;
 };
@@ -51,88 +51,85 @@ Registry& registry() {
 
 // Each of the following returns whether it has made the call. If not, ATen's kernel does.
 
-bool compute(const Override& target, const Invocation& call) {
-  const Arguments arguments = call.arguments();
-  Tensor result = compute_unless_refused(target.route, arguments);
-  if (!result.defined()) {
+bool compute(const Override& target, const BoxedCall& boxed) {
+  const Arguments arguments = boxed.arguments();
+  std::optional<Outputs> results = compute_unless_refused(target.route, arguments);
+  if (!results) {
     return false;
   }
   registry().counts[operator_of(target.route, arguments)].fetch_add(1, std::memory_order_relaxed);
-  call.finish(std::move(result));
+  boxed.finish(std::move(*results));
   return true;
 }
 
 // Whether our derivative can stand in for ATen's.
-bool can_differentiate(const Override& target, const Invocation& call) {
+bool can_differentiate(const Override& target, const BoxedCall& boxed) {
+  const Counterpart& traits = target.route.traits();
   const auto has_foreign_tangent = [&](const c10::IValue& argument) {
-    const bool atens_is_due = target.node && !target.node->is_incomplete;
-    return keys::has_tangent(argument) && atens_is_due &&
-           (is_observed() || !is_ordinary(argument.toTensor()._fw_grad(keys::kLevel)));
+    const bool atens_is_due = target.node && !traits.is_incomplete;
+    return dispatch::has_tangent(argument) && atens_is_due &&
+           (is_observed() || !is_ordinary(argument.toTensor()._fw_grad(dispatch::kLevel)));
   };
-  // Each derivative of polygamma raises its order by one, and must stay within our limit.
-  const auto is_high_order = [](const c10::IValue& n) { return n.isInt() && n.toInt() > 900; };
   // Where ATen has a derivative, only a parameter can be refused.
-  const bool may_refuse = !target.node || !std::ranges::all_of(call, &c10::IValue::isTensor);
-  return std::ranges::none_of(call, has_foreign_tangent) &&
-         !(is_polygamma(target.route) && std::ranges::any_of(call, is_high_order)) &&
-         (!may_refuse || passes_dry_run(target.route, call.arguments()));
+  const bool may_refuse = !target.node || !std::ranges::all_of(boxed, &c10::IValue::isTensor);
+  return std::ranges::none_of(boxed, has_foreign_tangent) &&
+         (!traits.takes_derivative || traits.takes_derivative(boxed.arguments())) &&
+         (!may_refuse || passes_dry_run(target.route, boxed.arguments()));
 }
 
 // What ATen's kernels above the back end would do, without unboxing the arguments for them.
-void skip_to_backend(const Invocation& call) {
-  const Tensor written = call.overload.form == Form::Functional ? Tensor() : call.destination();
+void skip_to_backend(const BoxedCall& boxed) {
+  const Outputs written = boxed.destinations();
   {
     const at::AutoDispatchBelowADInplaceOrView guard;
-    call.handle.redispatchBoxed(call.keys & c10::after_ADInplaceOrView_keyset, &call.stack);
+    boxed.handle.redispatchBoxed(boxed.keys & c10::after_ADInplaceOrView_keyset, &boxed.stack);
   }
-  if (written.defined()) {
-    torch::autograd::impl::bump_version(written);
-  }
+  std::ranges::for_each(written, torch::autograd::impl::bump_version);
 }
 
-bool is_backend_next(const Invocation& call) {
-  const DispatchKey next = (call.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
+bool is_backend_next(const BoxedCall& boxed) {
+  const DispatchKey next = (boxed.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
   return next == DispatchKey::CPU || next == DispatchKey::CUDA;
 }
 
-bool autograd(const Override& target, const Invocation& call) {
-  if (keys::is_differentiated(call)) {
-    const bool is_ours = target.route.differentiates && can_differentiate(target, call);
+bool autograd(const Override& target, const BoxedCall& boxed) {
+  if (dispatch::is_differentiated(boxed)) {
+    const bool is_ours = target.route.differentiates && can_differentiate(target, boxed);
     if (is_ours) {
-      differentiate(target.route, target.node, call);
+      differentiate(target.route, target.node, boxed);
     }
     return is_ours;
   }
-  const bool skips = is_backend_next(call);
+  const bool skips = is_backend_next(boxed);
   if (skips) {
-    skip_to_backend(call);
+    skip_to_backend(boxed);
   }
   return skips;
 }
 
 // ndtr and log_sigmoid, whose one kernel is reached at autograd's keys and at the back end's.
-bool implicit_composite(const Override& target, const Invocation& call) {
+bool implicit_composite(const Override& target, const BoxedCall& boxed) {
   if (is_observed()) {
     return false;
   }
-  const bool is_above = call.keys.has_any(c10::autograd_dispatch_keyset);
-  if (is_above && keys::is_differentiated(call)) {
-    if (!target.route.differentiates || !can_differentiate(target, call)) {
+  const bool is_above = boxed.keys.has_any(c10::autograd_dispatch_keyset);
+  if (is_above && dispatch::is_differentiated(boxed)) {
+    if (!target.route.differentiates || !can_differentiate(target, boxed)) {
       return false;
     }
-    (target.node ? differentiate_log_sigmoid : differentiate_ndtr)(call);
+    differentiate(target.route, target.node, boxed);
     return true;
   }
-  if (is_backend_next(call)) {
-    const Tensor written = call.overload.form == Form::Out ? call.destination() : Tensor();
-    const bool computed = compute(target, call);
-    if (computed && written.defined()) {
-      torch::autograd::impl::bump_version(written);
+  if (is_backend_next(boxed)) {
+    const Outputs written = boxed.destinations();
+    const bool computed = compute(target, boxed);
+    if (computed) {
+      std::ranges::for_each(written, torch::autograd::impl::bump_version);
     }
     return computed;
   }
   if (is_above) {  // beneath torch.func's wrappers, the call comes back here
-    keys::run_below_autograd(call);
+    dispatch::run_below_autograd(boxed);
   }
   return is_above;
 }
@@ -140,11 +137,11 @@ bool implicit_composite(const Override& target, const Invocation& call) {
 // The dispatcher does not lock its table against running calls, so a kernel is never removed. For
 // the same reason the kernels have no state: a call that reads an entry as it is being replaced may
 // pair a function with the other kernel's functor, which then does no harm.
-template <Layer kLayer, bool (*kOurs)(const Override&, const Invocation&)>
+template <Layer kLayer, bool (*kOurs)(const Override&, const BoxedCall&)>
 void kernel(const c10::OperatorHandle& handle, c10::DispatchKeySet keys, torch::jit::Stack* stack) {
   const Override& target = *registry().by_handle.find(handle)->second;
-  const Invocation call{target.route.overload, handle, keys, *stack};
-  if (!is_selected(target.route, call.arguments()) || !kOurs(target, call)) {
+  const BoxedCall boxed{target.route.overload, handle, keys, *stack};
+  if (!is_selected(target.route, boxed.arguments()) || !kOurs(target, boxed)) {
     target.replaced[kLayer]->callBoxed(handle, keys, stack);
   }
 }

@@ -1,5 +1,5 @@
-// The words that a second derivative, or curvature, is written in. Its argument, of type X, is a
-// lane. For the higher orders it is a dual number, or else a Taylor series (taylor.h).
+// What a second derivative, or curvature, is written in terms of. Its argument, of type X, is a
+// lane. For the higher orders it is a dual number, or else a Taylor series (exec/taylor.h).
 #pragma once
 
 #include "kernel/function.h"

@@ -19,6 +19,14 @@ EXT_INLINE V gradient_product(V a, V b) {
   return select(b == V(0), V(0), chain(a, b));
 }
 
+template <Floating T>
+struct GradientProduct : Pointwise<T, Cost::Copy> {
+  template <typename V>
+  EXT_INLINE V operator()(V a, V b) const {
+    return gradient_product(a, b);
+  }
+};
+
 // In double, a curvature has room for a few roundings and for subnormal factors. One that needs
 // neither may say so, where its speed matters.
 template <typename Function>
@@ -40,6 +48,16 @@ struct SecondOrder {
       return chain(gradient_product(grad, grad_output), function.curvature(x));
     }
   };
+};
+
+// For a derivative that is already computed, and is passed in place of x.
+struct GivenCurvature {
+  static constexpr Cost cost = Cost::Copy;
+
+  template <typename V>
+  static EXT_INLINE V curvature(V derivative) {
+    return derivative;
+  }
 };
 
 template <typename... Functions>
@@ -69,6 +87,23 @@ template <typename... Functions>
 using UnaryKernels =
     KernelList<Unary<Functions>::template Value..., Unary<Functions>::template Backward...,
                SecondOrder<Functions>::template DoubleBackward...>;
+
+template <size_t kSize>
+struct OperatorName {
+  char letters[kSize];
+
+  constexpr OperatorName(const char (&name)[kSize]) { std::copy_n(name, kSize, letters); }
+};
+
+template <OperatorName kName, typename Function>
+struct Named {
+  using function_t = Function;
+};
+
+// Functions of one tensor whose operators have nothing to declare but a name. Listing one here
+// defines both its kernels and its operators.
+template <typename... Entries>
+struct NamedFunctions : UnaryKernels<typename Entries::function_t...> {};
 
 // States a function whose value and slope are each one expression in the lane `x`, of type V.
 // EXT_CURVATURE follows it, once the functions that its body names have been stated too.
@@ -114,10 +149,24 @@ struct Binary {
                    in_first ? Function::slope_in_first(a, b) : Function::slope_in_second(a, b));
     }
   };
+
+  template <Floating T>
+  struct Gradients : Pointwise<T, Function::cost> {
+    OutputMask wanted;
+
+    explicit Gradients(OutputMask wanted) : wanted(wanted) {}
+
+    template <typename V>
+    EXT_INLINE std::array<V, 2> operator()(V grad, V a, V b) const {
+      return {chain(grad, Function::slope_in_first(a, b)),
+              chain(grad, Function::slope_in_second(a, b))};
+    }
+  };
 };
 
 template <typename... Functions>
 using BinaryKernels =
-    KernelList<Binary<Functions>::template Value..., Binary<Functions>::template Backward...>;
+    KernelList<Binary<Functions>::template Value..., Binary<Functions>::template Backward...,
+               Binary<Functions>::template Gradients...>;
 
 }  // namespace ext::ops::inline EXT_TARGET

@@ -16,8 +16,8 @@ using namespace drop_in;
 // A node of ours is then the same class to Python as ATen's, with its `_saved_` attributes.
 void share_python_classes() {
   const auto classes = py::module_::import("torch._C").attr("_functions");
-  for (const auto& [op, node] : aten_nodes()) {
-    const py::object type = classes.attr(node.name);
+  for (const auto& [name, node] : node_classes()) {
+    const py::object type = classes.attr(py::str(name));
     torch::autograd::registerCppFunction(*node.type, reinterpret_cast<PyTypeObject*>(type.ptr()));
   }
 }

@@ -9,6 +9,8 @@
 #include <torch/csrc/autograd/python_variable.h>
 #include <torch/csrc/jit/frontend/tracer.h>
 
+#include "dispatch/table.h"
+
 namespace ext::python {
 namespace {
 
@@ -139,8 +141,8 @@ void tell_tracer(const TracedNumbers& numbers) {
   }
 }
 
-bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::Stack& stack,
-          bool with_traced_numbers) {
+bool bind_arguments(const Candidate& candidate, const PythonArguments& given,
+                    torch::jit::Stack& stack, bool with_traced_numbers) {
   stack.clear();
   TracedNumbers numbers;
   size_t used = 0;
@@ -169,12 +171,13 @@ bool bind(const Candidate& candidate, const PythonArguments& given, torch::jit::
 const Candidate* choose(const Packet& packet, const PythonArguments& given,
                         torch::jit::Stack& stack, bool with_traced_numbers) {
   const auto found = std::ranges::find_if(packet.candidates, [&](const Candidate& candidate) {
-    return bind(candidate, given, stack, with_traced_numbers);
+    return bind_arguments(candidate, given, stack, with_traced_numbers);
   });
   return found == packet.candidates.end() ? nullptr : &*found;
 }
 
-PyObject* call(PyObject* self, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
+PyObject* vectorcall(PyObject* self, PyObject* const* values, Py_ssize_t positional,
+                     PyObject* keywords) {
   HANDLE_TH_ERRORS
   const auto& packet = **static_cast<Packet**>(PyModule_GetState(self));
   const PythonArguments given{values, static_cast<size_t>(positional), keywords};
@@ -210,7 +213,7 @@ std::unique_ptr<Packet> make_packet(const std::string& name, py::object fallback
   packet->fallback = std::move(fallback);
   for (const Overload& overload : overloads()) {
     if (std::string_view(overload.schema.name()).substr(std::strlen("ext::")) == name &&
-        wanted(overload)) {
+        overload.op->outputs.size() == 1 && wanted(overload)) {
       Candidate candidate{*c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()),
                           {}};
       std::ranges::transform(overload.schema.arguments(), std::back_inserter(candidate.parameters),
@@ -226,7 +229,7 @@ py::object make_builtin(std::unique_ptr<Packet> owned) {
   static PyModuleDef holder{PyModuleDef_HEAD_INIT, "torch_ext", nullptr, sizeof(Packet*)};
   const auto self = py::reinterpret_steal<py::object>(PyModule_Create(&holder));
   Packet* const packet = *static_cast<Packet**>(PyModule_GetState(self.ptr())) = owned.release();
-  packet->method = {packet->name.c_str(), reinterpret_cast<PyCFunction>(call),
+  packet->method = {packet->name.c_str(), reinterpret_cast<PyCFunction>(vectorcall),
                     METH_FASTCALL | METH_KEYWORDS, packet->doc.c_str()};
   return py::reinterpret_steal<py::object>(
       PyCFunction_NewEx(&packet->method, self.ptr(), py::str(holder.m_name).ptr()));
@@ -251,8 +254,7 @@ py::object make_fast_function(const std::string& name, py::object fallback, size
                               const std::vector<std::string>& keywords, std::string doc) {
   // Tensor ends of a range mean more to the function than to the operator.
   auto packet = make_packet(name, std::move(fallback), [](const Overload& overload) {
-    return overload.schema.overload_name().find("Tensor") == std::string::npos ||
-           !overload.row->is_factory();
+    return overload.op->kind != Kind::Factory || !overload.op->reads_values;
   });
   packet->max_positional = positional;
   packet->follows_sizes = false;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "operator.h"
+#include "registry/overload.h"
 
 namespace ext::python {
 

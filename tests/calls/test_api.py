@@ -13,7 +13,14 @@ from torch_ext._integration.fast_calls import FALLBACKS
 from torch_ext._table import OVERLOADS
 
 HOMES = (torch.special, torch.nn.functional, torch)
-INTERNAL = ("_backward", "batched_linspace", "batched_logspace", "power_of_base", "_product")
+INTERNAL = (
+    "_backward",
+    "_gradients",
+    "batched_linspace",
+    "batched_logspace",
+    "power_of_base",
+    "_product",
+)
 # Variants may use arguments that only torch.ops has.
 PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
 

@@ -7,11 +7,14 @@ They have derivatives of every order. The parameters and their products must fit
 import torch
 from torch import Tensor
 
+from torch_ext._api.foreign import scripted_as
+
 __all__ = ["celu", "celu_", "elu", "elu_", "selu", "selu_"]
 
 ext = torch.ops.ext
 
 
+@scripted_as("(Tensor(a!) input, float alpha=1.0, bool inplace=False) -> Tensor(a!)")
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """The exponential linear unit.
 

@@ -1,13 +1,15 @@
-"""Arguments that come from NumPy or from torch.fx, for every function of the package."""
+"""Calls that come from NumPy, torch.fx or TorchScript, for every function of the package."""
 
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 from torch.fx import Proxy
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No conversion applies to these, which spares everyday calls a closer look.
 NATIVE = (Tensor, float, int, bool, type(None), str, torch.dtype)
@@ -40,3 +42,14 @@ def with_foreign_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(*args, **kwargs)
 
     return call
+
+
+def scripted_as(schema: str) -> Callable[[Function], Function]:
+    """TorchScript calls a function's operator in its place. One whose positional arguments mean
+    something else to the operator needs a schema of its own."""
+
+    def mark(function: Function) -> Function:
+        vars(function)["script_schema"] = schema
+        return function
+
+    return mark

@@ -11,34 +11,37 @@ from torch import Tensor
 
 from torch_ext._integration.fake import arange_shape, length_is_left_open
 from torch_ext._integration.formulas import as_double
-from torch_ext._table import OVERLOADS, Overload
+from torch_ext._table import OVERLOADS, FactoryShape, Kind, Overload
 
 BY_NAME = {str(overload.op): overload for overload in OVERLOADS}
 CONSTANTS = {str(value): value for value in (None, True, False)}
 LISTS = {"tensor": Tensor, "float": torch.SymFloat, "size": torch.SymInt}
 
 
-def word_for(argument: Any) -> str:
+def token_for(argument: Any) -> str:
     """The list that holds an argument, or else its value."""
-    return next((word for word, kind in LISTS.items() if isinstance(argument, kind)), str(argument))
+    return next(
+        (token for token, kind in LISTS.items() if isinstance(argument, kind)), str(argument)
+    )
 
 
-def constant(word: str) -> Any:
-    if word in CONSTANTS:
-        return CONSTANTS[word]
-    return (int if word.lstrip("-").isdigit() else complex if "j" in word else float)(word)
+def constant(token: str) -> Any:
+    if token in CONSTANTS:
+        return CONSTANTS[token]
+    return (int if token.lstrip("-").isdigit() else complex if "j" in token else float)(token)
 
 
 def unpack_and_call(
     call: str, tensors: Any, floats: Any, sizes: Any, shape: Any, dtype: Any, device: Any
 ) -> Tensor:
-    """`call` is the overload's name, and a word for each argument."""
-    name, *words = call.split()
+    """`call` is the overload's name, and a token for each argument."""
+    name, *tokens = call.split()
     given = (tensors or (), map(float, floats or ()), sizes or ())
     lists = dict(zip(LISTS, map(iter, given), strict=True))
-    args = [next(lists[word]) if word in lists else constant(word) for word in words]
+    args = [next(lists[token]) if token in lists else constant(token) for token in tokens]
     overload = BY_NAME[name]
-    return overload.op(*args, **({"dtype": dtype, "device": device} if overload.is_factory else {}))
+    options = {"dtype": dtype, "device": device} if overload.kind == Kind.Factory else {}
+    return overload.op(*args, **options)
 
 
 with_numbers = torch.library.custom_op(
@@ -54,7 +57,7 @@ with_numbers = torch.library.custom_op(
 
 @with_numbers.register_fake
 def _(call: str, tensors: Any, floats: Any, sizes: Any, shape: Any, dtype: Any, device: Any) -> Any:
-    if BY_NAME[call.split()[0]].name == "arange":
+    if BY_NAME[call.split()[0]].shape == FactoryShape.Progression:
         shape = shape or torch.library.get_ctx().new_dynamic_size()
         return torch.empty(shape, dtype=dtype, device=device or "cpu")
     return unpack_and_call(call, tensors, [1.0] * len(floats or ()), sizes, shape, dtype, device)
@@ -63,10 +66,10 @@ def _(call: str, tensors: Any, floats: Any, sizes: Any, shape: Any, dtype: Any, 
 def call_with_numbers(overload: Overload, args: list[Any], dtype: torch.dtype, device: Any) -> Any:
     tensors, floats, sizes = ([a for a in args if isinstance(a, kind)] for kind in LISTS.values())
     shape = []
-    if overload.name == "arange":  # the one shape that depends on such numbers
+    if overload.shape == FactoryShape.Progression:  # the one shape that depends on such numbers
         if floats and not length_is_left_open():
             return NotImplemented
         shape = [] if floats else arange_shape(*args)
-    call = " ".join([str(overload.op), *map(word_for, args)])
+    call = " ".join([str(overload.op), *map(token_for, args)])
     lists = (tensors, list(map(as_double, floats)), sizes, shape)
     return with_numbers(call, *(values or None for values in lists), dtype, device)

@@ -13,37 +13,48 @@ from torch.distributed.tensor._op_schema import OpSchema, OpStrategy, RuntimeSch
 from torch.distributed.tensor._ops.utils import expand_to_full_mesh_op_strategy
 from torch.distributed.tensor.placement_types import _StridedShard
 
-from torch_ext._table import OVERLOADS, Form, Overload
+from torch_ext._table import OVERLOADS, Form, Kind, Overload
 
 
 def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
-    """Lists, for one mesh dimension, the placements of the result and of each tensor that work."""
+    """Lists, for one mesh dimension, the placements of each output and each tensor that work."""
     tensors = [a for a in call.args_schema if isinstance(a, OpStrategy)]
     shapes = [tensor.shape for tensor in tensors]
     outs = sum(isinstance(a, OpStrategy) for a in call.kwargs_schema.values())
     rank = max(map(len, shapes))
-    leading = int(overload.is_factory)  # the dimension of the steps, which no input has
+    leading = int(overload.kind == Kind.Factory)  # the dimension of the steps, which no input has
 
     # A flattened or twice sharded dimension has strided shards, which are kept as they are.
     placements = [p for t in tensors for p in t.strategies[0].output_spec.placements]
     factors = {p.split_factor for p in placements if isinstance(p, _StridedShard)}
     kinds = [Shard, *(partial(_StridedShard, split_factor=factor) for factor in sorted(factors))]
 
+    # An output that is not wanted has no placement, unless it is an `out`.
+    present = [bool(outs) or is_wanted for is_wanted in overload.wanted(call.args_schema)]
+
+    def choice(result: Placement, inputs: list[Placement]) -> list[Any]:
+        return [
+            *(result if is_present else None for is_present in present),
+            *inputs,
+            *[result] * outs,
+        ]
+
     def sharded(kind: Any, dim: int) -> list[Any]:
         """`dim` counts from the end. An input that is broadcast along it is needed whole."""
         sizes = [shape[dim] if len(shape) >= -dim else None for shape in shapes]
         size = next((s for s in sizes if s not in (None, 1)), 1)
-        result = kind(leading + rank + dim)
         inputs: list[Placement] = [
             kind(len(shape) + dim) if s == size else Replicate()
             for shape, s in zip(shapes, sizes, strict=True)
         ]
-        return [result, *inputs, *[result] * outs]
+        return choice(kind(leading + rank + dim), inputs)
 
-    whole: list[Any] = [Replicate()] * (1 + len(shapes) + outs)
+    whole = choice(Replicate(), [Replicate()] * len(shapes))
     choices = [whole, *starmap(sharded, product(kinds, range(-rank, 0)))]
     inplace = overload.form == Form.Inplace
-    return expand_to_full_mesh_op_strategy(tensors[0].mesh, call, choices, inplace_op=inplace)
+    return expand_to_full_mesh_op_strategy(
+        tensors[0].mesh, call, choices, input_index=overload.outputs, inplace_op=inplace
+    )
 
 
 def install(_: ModuleType) -> None:

@@ -1,8 +1,9 @@
 """Shapes, strides and dtypes without data: for meta tensors, FakeTensor and symbolic shapes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor
 from torch._prims_common import compute_elementwise_output_strides
 from torch._prims_common.wrappers import _maybe_resize_out
 
-from torch_ext._table import LIBRARY, OVERLOADS, Form, Overload, tensors_in
+from torch_ext._table import LIBRARY, OVERLOADS, FactoryShape, Form, Kind, Overload, tensors_in
 
 
 def arange_bounds(args: Sequence[Any]) -> tuple[Any, Any, Any]:
@@ -50,32 +51,25 @@ def arange_shape(*args: Any) -> list[Any]:
     return [length]
 
 
-def batched_linspace_shape(start: Any, end: Any, steps: int, *_: Any) -> list[Any]:
+def factory_shape(overload: Overload, args: Sequence[Any]) -> list[Any]:
+    rule = overload.shape
+    if rule == FactoryShape.Progression:
+        return arange_shape(*args)
+    if rule == FactoryShape.Length:
+        torch._check(args[0] >= 0, lambda: "window_length must be non-negative")
+        return [args[0]]
+    start, end, steps, *_ = args
     torch._check(steps >= 0, lambda: "number of steps must be non-negative")
-    return [steps, *torch.broadcast_shapes((), *(t.shape for t in tensors_in([start, end])))]
+    batch = torch.broadcast_shapes((), *(t.shape for t in tensors_in([start, end])))
+    check_ends(overload, args)
+    return [steps, *batch]
 
 
-def linspace_shape(start: Any, end: Any, steps: int, *_: float) -> list[Any]:
-    shape = batched_linspace_shape(start, end, steps)
+def check_ends(overload: Overload, args: Sequence[Any]) -> None:
     torch._check(
-        len(shape) == 1, lambda: "linspace only supports 0-dimensional start and end tensors"
+        overload.shape != FactoryShape.Steps or not any(end.dim() for end in tensors_in(args)),
+        lambda: f"{overload.name} only supports 0-dimensional start and end tensors",
     )
-    return shape
-
-
-def window_shape(length: int, *_: Any) -> list[Any]:
-    torch._check(length >= 0, lambda: "window_length must be non-negative")
-    return [length]
-
-
-FACTORY_SHAPES: dict[str, Callable[..., list[Any]]] = {
-    "arange": arange_shape,
-    "batched_linspace": batched_linspace_shape,
-    "batched_logspace": batched_linspace_shape,
-    "kaiser_window": window_shape,
-    "linspace": linspace_shape,
-    "logspace": linspace_shape,
-}
 
 
 def fake_factory(
@@ -83,7 +77,7 @@ def fake_factory(
 ) -> Tensor:
     if out is not None and any(isinstance(a, torch.SymFloat) for a in args):
         return out  # torch.compile lets no out= be resized
-    shape = FACTORY_SHAPES[overload.name](*args)
+    shape = factory_shape(overload, args)
     if out is not None:
         return out if out.numel() == math.prod(shape) else _maybe_resize_out(out, shape)
     options["dtype"] = overload.result_dtype(args, options.get("dtype"))
@@ -91,7 +85,7 @@ def fake_factory(
     return torch.empty(shape, **options)
 
 
-def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Tensor:
+def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
     dtype = overload.result_dtype(args)
     inputs = tensors_in(args)
     # A meta kernel sees a fake tensor as a meta one.
@@ -102,30 +96,38 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Tensor:
     inputs = list(torch.broadcast_tensors(*inputs))
     shape = inputs[0].shape
     strides = compute_elementwise_output_strides(*inputs)
-    if overload.form == Form.Functional:
+
+    def fresh() -> Tensor:
         if overload.contiguous_on_cpu if on_cpu else overload.contiguous_on_cuda:
             return torch.empty(shape, dtype=dtype, device="meta")
         return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 
-    destination, *_ = tensors_in([*keywords.values(), *args])
-    torch._check(
-        torch.can_cast(dtype, destination.dtype) if overload.casts else dtype == destination.dtype,
-        lambda: f"result type {dtype} can't be cast to the desired output type {destination.dtype}",
-    )
-    if destination.shape != shape:
+    def write(destination: Tensor) -> None:
+        to = destination.dtype
         torch._check(
-            overload.form == Form.Out,
-            lambda: (
-                f"output with shape {destination.shape} doesn't match the broadcast shape {shape}"
-            ),
+            torch.can_cast(dtype, to) if overload.casts else dtype == to,
+            lambda: f"result type {dtype} can't be cast to the desired output type {to}",
         )
-        _maybe_resize_out(destination, shape).as_strided_(shape, strides)
-    return destination
+        if (given := destination.shape) != shape:
+            torch._check(
+                overload.form == Form.Out,
+                lambda: f"output with shape {given} doesn't match the broadcast shape {shape}",
+            )
+            _maybe_resize_out(destination, shape).as_strided_(shape, strides)
+
+    wanted = overload.wanted(args)
+    if overload.form == Form.Functional:
+        return overload.returned([fresh() if is_wanted else None for is_wanted in wanted])
+    destinations = [args[0]] if overload.form == Form.Inplace else tensors_in([*keywords.values()])
+    for destination in compress(destinations, wanted):
+        write(destination)
+    return overload.returned(destinations)
 
 
 def install() -> None:
     for overload in OVERLOADS:
-        if overload.is_factory:  # a fake kernel, unlike a meta one, chooses its result's device
+        # A fake kernel, unlike a meta one, chooses its result's device.
+        if overload.kind == Kind.Factory:
             torch.library.register_fake(overload.op, partial(fake_factory, overload), lib=LIBRARY)
         else:
             LIBRARY.impl(overload.op, partial(fake_pointwise, overload), "Meta")

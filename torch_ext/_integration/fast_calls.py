@@ -55,11 +55,12 @@ def install() -> None:
         fallback = with_foreign_arguments(functions[name])
         builtin = fast[functions[name]] = speed_up(fallback)
         FALLBACKS[builtin] = fallback
-        _register_builtin(builtin, f"ext_script::{name}" if name == "elu" else f"ext::{name}")
+        schema = getattr(fallback, "script_schema", None)
+        if schema:
+            SCRIPT.define(name + schema)
+            SCRIPT.impl(name, functions[name], "CompositeImplicitAutograd")
+        _register_builtin(builtin, f"ext_script::{name}" if schema else f"ext::{name}")
     namespace.update({name: fast[f] for name, f in functions.items() if f in fast})
-    # The one function whose positional arguments mean something else to its operator.
-    SCRIPT.define("elu(Tensor(a!) input, float alpha=1.0, bool inplace=False) -> Tensor(a!)")
-    SCRIPT.impl("elu", functions["elu"], "CompositeImplicitAutograd")
 
 
 def tell_dynamo(_: ModuleType) -> None:

@@ -7,9 +7,8 @@ at which it could not keep the operator's promises, and the compiled code then c
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
@@ -20,6 +19,20 @@ from torch_ext._integration.fake import arange_bounds, arange_shape
 from torch_ext._library import _C
 
 SYMBOLIC = (torch.SymInt, torch.SymFloat)
+Formula = TypeVar("Formula", bound=Callable[..., Any])
+
+ext = torch.ops.ext
+registered: dict[Any, Callable[..., Any]] = {}
+
+
+def formula_of(operator: Any) -> Callable[[Formula], Formula]:
+    """As PyTorch's register_decomposition, for all of an operator's functional overloads."""
+
+    def register(formula: Formula) -> Formula:
+        registered[operator] = formula
+        return formula
+
+    return register
 
 
 def is_symbolic(*values: Any) -> bool:
@@ -39,7 +52,7 @@ def rounded_constant(value: float, dtype: torch.dtype) -> float:
     """As the kernels round it, by asking one."""
     with _disable_current_modes():
         lowest = torch.tensor(-math.inf, dtype=dtype, device="cpu")
-        return torch.ops.ext.clamp_min(lowest, value).item()
+        return ext.clamp_min(lowest, value).item()
 
 
 def rounded(bound: Any, x: Tensor) -> Any:
@@ -62,6 +75,7 @@ def may_overflow(value: Any, dtype: torch.dtype) -> bool:
     return value is not None and not torch.iinfo(dtype).min <= value <= torch.iinfo(dtype).max
 
 
+@formula_of(ext.clamp)
 def clamp(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
     if dtype.is_complex or dtype == torch.bool or (low is None and high is None):
         return NotImplemented
@@ -77,6 +91,17 @@ def clamp(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
     return result.to(dtype)
 
 
+@formula_of(ext.clamp_min)
+def clamp_min(dtype: torch.dtype, x: Tensor, low: Any) -> Any:
+    return clamp(dtype, x, low, None)
+
+
+@formula_of(ext.clamp_max)
+def clamp_max(dtype: torch.dtype, x: Tensor, high: Any) -> Any:
+    return clamp(dtype, x, None, high)
+
+
+@formula_of(ext.clamp_backward)
 def clamp_backward(
     dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, high: Any, *argument: int
 ) -> Any:
@@ -91,7 +116,7 @@ def clamp_backward(
 
 
 def tensor_clamp_backward(grad: Tensor, x: Tensor, low: Any, high: Any, argument: int) -> Tensor:
-    """The conventions of ops/clamping.h."""
+    """The conventions of ops/clamping/kernels.h."""
     if low is None or high is None:
         bound = high if low is None else low
         a, b = (x, bound) if (argument == 0) == (high is None) else (bound, x)
@@ -114,6 +139,7 @@ def counting(length: Any, dtype: torch.dtype, device: Any) -> Tensor:
     return torch.arange(length, dtype=dtype, device=device) | 0
 
 
+@formula_of(ext.arange)
 def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     start, _, step = arange_bounds(args)
     if any(isinstance(a, torch.SymFloat) for a in args):
@@ -141,6 +167,7 @@ def arange(dtype: torch.dtype, *args: Any, device: Any) -> Any:
     return ((index.double() * (2 * step) + 2 * start) * 0.5).to(dtype)
 
 
+@formula_of(ext.linspace)
 def linspace(dtype: torch.dtype, start: Any, end: Any, steps: int, device: Any) -> Any:
     """Measured from the term nearest zero, as in math/progression.h: monotonic, within 3 ULP."""
 
@@ -203,6 +230,7 @@ def is_ordinary(dtype: torch.dtype, alpha: Any, scale: Any, input_scale: Any) ->
     return input_scale == 1 and all(1e-10 < abs(p) < 1e10 for p in (alpha, scale))
 
 
+@formula_of(ext.elu)
 def elu(dtype: torch.dtype, x: Tensor, alpha: Any, scale: Any, input_scale: Any) -> Any:
     if not is_ordinary(dtype, alpha, scale, input_scale):
         return NotImplemented
@@ -210,6 +238,12 @@ def elu(dtype: torch.dtype, x: Tensor, alpha: Any, scale: Any, input_scale: Any)
     return torch.where(x < 0, expm1_negative(x) * (alpha * scale), x * scale).to(dtype)
 
 
+@formula_of(ext.selu)
+def selu(dtype: torch.dtype, x: Tensor) -> Any:
+    return elu(dtype, x, 1.6732632423543772, 1.0507009873554805, 1)
+
+
+@formula_of(ext.elu_backward)
 def elu_backward(
     dtype: torch.dtype,
     grad: Tensor,
@@ -226,10 +260,12 @@ def elu_backward(
     return torch.where(grad == 0, 0, grad * torch.where(x > 0, scale, below_zero)).to(dtype)
 
 
+@formula_of(ext.hardtanh)
 def hardtanh(dtype: torch.dtype, x: Tensor, low: Any, high: Any) -> Any:
     return clamp(dtype, x, low, high) if dtype.is_floating_point else NotImplemented
 
 
+@formula_of(ext.hardtanh_backward)
 def hardtanh_backward(dtype: torch.dtype, grad: Tensor, x: Tensor, low: Any, high: Any) -> Any:
     x = widen(x.to(dtype))
     return torch.where((x > rounded(low, x)) & (x < rounded(high, x)), grad.to(dtype), 0)
@@ -240,6 +276,27 @@ def inductors_own(function: Callable[[Tensor], Tensor], dtype: torch.dtype, x: T
     return function(widen(x.to(dtype))).to(dtype) if dtype.is_floating_point else NotImplemented
 
 
+@formula_of(ext.exp)
+def exp(dtype: torch.dtype, x: Tensor) -> Any:
+    return inductors_own(torch.exp, dtype, x)
+
+
+@formula_of(ext.log)
+def log(dtype: torch.dtype, x: Tensor) -> Any:
+    return inductors_own(torch.log, dtype, x)
+
+
+@formula_of(ext.log1p)
+def log1p(dtype: torch.dtype, x: Tensor) -> Any:
+    return inductors_own(torch.log1p, dtype, x)
+
+
+@formula_of(ext.tanh)
+def tanh(dtype: torch.dtype, x: Tensor) -> Any:
+    return inductors_own(torch.tanh, dtype, x)
+
+
+@formula_of(ext.sigmoid)
 def sigmoid(dtype: torch.dtype, x: Tensor) -> Any:
     """Inductor's own, 1 / (1 + exp(-x)), overflows on the way to a subnormal result."""
     if not dtype.is_floating_point:
@@ -247,23 +304,3 @@ def sigmoid(dtype: torch.dtype, x: Tensor) -> Any:
     x = widen(x.to(dtype))
     decay = (-x.abs()).exp()
     return (torch.where(x < 0, decay, 1) / (1 + decay)).to(dtype)
-
-
-FORMULAS: dict[str, Callable[..., Any]] = {
-    "arange": arange,
-    "clamp": clamp,
-    "clamp_backward": clamp_backward,
-    "clamp_max": lambda dtype, x, high: clamp(dtype, x, None, high),
-    "clamp_min": lambda dtype, x, low: clamp(dtype, x, low, None),
-    "elu": elu,
-    "elu_backward": elu_backward,
-    "exp": partial(inductors_own, torch.exp),
-    "hardtanh": hardtanh,
-    "hardtanh_backward": hardtanh_backward,
-    "linspace": linspace,
-    "log": partial(inductors_own, torch.log),
-    "log1p": partial(inductors_own, torch.log1p),
-    "sigmoid": sigmoid,
-    "selu": lambda dtype, x: elu(dtype, x, 1.6732632423543772, 1.0507009873554805, 1),
-    "tanh": partial(inductors_own, torch.tanh),
-}

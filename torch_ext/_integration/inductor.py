@@ -16,7 +16,7 @@ from torch_ext._integration import formulas
 from torch_ext._integration.caches import salt
 from torch_ext._integration.changing_numbers import call_with_numbers
 from torch_ext._integration.private import or_else
-from torch_ext._table import OVERLOADS, Form, Overload
+from torch_ext._table import OVERLOADS, Form, Kind, Overload
 
 
 def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
@@ -24,9 +24,9 @@ def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
     dtype = overload.result_dtype(args, options.get("dtype"))
     if options.get("pin_memory"):
         return NotImplemented
-    if overload.name in formulas.FORMULAS:
-        where = {"device": options.get("device") or "cpu"} if overload.is_factory else {}
-        result = formulas.FORMULAS[overload.name](dtype, *args, **where)
+    if formula := formulas.registered.get(overload.op.overloadpacket):
+        where = {"device": options.get("device") or "cpu"} if overload.kind == Kind.Factory else {}
+        result = formula(dtype, *args, **where)
         if result is not NotImplemented:
             return result
 

@@ -26,7 +26,7 @@ from torch_ext._integration.caches import salt
 from torch_ext._integration.late_refusals import call_without_refusal
 from torch_ext._integration.private import or_else
 from torch_ext._library import _C
-from torch_ext._table import OVERLOADS, Form, Overload, tensors_in
+from torch_ext._table import OVERLOADS, Form, Overload, find_overload, tensors_in
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,6 @@ class Route:
     aten: Any
     ours: Overload
     differentiates: bool
-
-
-def overload_in(namespace: Any, name: str, overload: str) -> Any:
-    return getattr(getattr(namespace, name.partition("::")[2]), overload or "default")
 
 
 def is_compiling() -> bool:
@@ -124,7 +120,7 @@ def hook_autograd(route: Route) -> None:
 def install(dynamo: ModuleType) -> None:
     routes, overloads = {}, {overload.op: overload for overload in OVERLOADS}
     for index, (atens, ours, differentiates) in enumerate(_C.routes()):
-        aten, overload = overload_in(torch.ops.aten, *atens), overload_in(torch.ops.ext, *ours)
+        aten, overload = find_overload(*atens), find_overload(*ours)
         routes[aten] = Route(index, aten, overloads[overload], differentiates)
         if differentiates:
             hook_autograd(routes[aten])

@@ -6,9 +6,18 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.utils._pytree import tree_map_only
 
 from torch_ext._api.arguments import exact_end
-from torch_ext._table import LIBRARY, OVERLOADS, Form, Overload
+from torch_ext._integration.fake import check_ends
+from torch_ext._table import (
+    LIBRARY,
+    OVERLOADS,
+    Form,
+    Kind,
+    Overload,
+    find_overload,
+)
 
 Dims = Sequence[int | None]
 
@@ -39,16 +48,15 @@ def narrow(integers: Tensor, dtype: torch.dtype) -> Tensor:
 
 def pointwise_rule(
     overload: Overload, info: Any, in_dims: Dims, *args: Any, **keywords: Any
-) -> tuple[Tensor, int]:
+) -> tuple[Any, Any]:
+    in_dims = [dim if isinstance(dim, int) else None for dim in in_dims]  # a mask has a list
     # A batch of 0-d tensors has a dimension, which would let it take part in type promotion.
     dtype = overload.result_dtype(samples(args, in_dims))
     aligned = align(args, in_dims)
     first = int(overload.form == Form.Inplace)
     if dtype.is_floating_point and overload.result_dtype(aligned) != dtype:
-        # A polynomial's degree must not be rounded, so it goes in at float32 or wider.
-        common = (
-            torch.promote_types(dtype, torch.float32) if "polynomial" in overload.name else dtype
-        )
+        # A degree must not be rounded, so it goes in at float32 or wider.
+        common = torch.promote_types(dtype, torch.float32) if overload.max_degree else dtype
         aligned[first:] = [a.to(common) if isinstance(a, Tensor) else a for a in aligned[first:]]
 
     if overload.form == Form.Inplace:
@@ -56,26 +64,28 @@ def pointwise_rule(
             raise RuntimeError(f"vmap: {overload.name} cannot write a batch into an unbatched self")
         overload.op(*aligned, **keywords)
         return args[0], in_dims[0]
-    result = overload.op(*aligned, **keywords)
-    return (result.to(dtype) if dtype.is_floating_point else narrow(result, dtype)), 0
+    results = overload.op(*aligned, **keywords)
+    cast = Tensor.to if dtype.is_floating_point else narrow
+    dims = [0 if is_wanted else None for is_wanted in overload.wanted(args)]
+    return tree_map_only(Tensor, lambda result: cast(result, dtype), results), overload.returned(
+        dims
+    )
 
 
-def linspace_rule(
+def factory_rule(
     overload: Overload, info: Any, in_dims: Dims, *args: Any, **options: Any
 ) -> tuple[Tensor, int]:
-    name = overload.name.removeprefix("batched_")
-    if name == overload.name and any(
-        isinstance(a, Tensor) and a.dim() for a in samples(args, in_dims)
-    ):
-        raise RuntimeError(f"{name} only supports 0-dimensional start and end tensors")
+    """The tensors of a factory are the ends of a range."""
+    assert overload.batched
+    check_ends(overload, samples(args, in_dims))
     start, end, *rest = align(args, in_dims)
-    batched = getattr(torch.ops.ext, f"batched_{name}")
-    return batched(exact_end(start), exact_end(end), *rest, **options), 1
+    return find_overload(*overload.batched)(exact_end(start), exact_end(end), *rest, **options), 1
 
 
 def install() -> None:
+    rules = {Kind.Pointwise: pointwise_rule, Kind.Factory: factory_rule}
     for overload in OVERLOADS:
         takes_tensors = any(a.type == torch.TensorType.get() for a in overload.op._schema.arguments)
         if takes_tensors and overload.form != Form.Out:  # as in ATen, out= cannot be batched
-            rule = linspace_rule if overload.is_factory else pointwise_rule
-            torch.library.register_vmap(overload.op, partial(rule, overload), lib=LIBRARY)
+            rule = partial(rules[overload.kind], overload)
+            torch.library.register_vmap(overload.op, rule, lib=LIBRARY)

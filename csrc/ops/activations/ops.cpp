@@ -1,30 +1,15 @@
 #include "ops/activations/kernels.h"
 
-#include "ops/rows.h"
+#include "exec/unary.h"
 
 namespace ext::ops::activations {
 namespace {
 
-bool is_tanh_form(const c10::IValue& approximate) {
-  const auto name = approximate.toStringView();
+bool is_tanh_form(const Call& call) {
+  const auto name = call.arguments.back().toStringView();
   EXT_CHECK(name == "none" || name == "tanh",
             "ext::gelu: approximate argument must be either none or tanh, not '", name, "'");
   return name == "tanh";
-}
-
-Tensor gelu(const Call& call) {
-  return is_tanh_form(call.arguments.back()) ? launch<Unary<TanhGelu>::Value>(call)
-                                             : launch<Unary<Gelu>::Value>(call);
-}
-
-Tensor gelu_backward(const Call& call) {
-  return is_tanh_form(call.arguments.back()) ? launch<Unary<TanhGelu>::Backward>(call)
-                                             : launch<Unary<Gelu>::Backward>(call);
-}
-
-Tensor gelu_double_backward(const Call& call) {
-  return is_tanh_form(call.arguments.back()) ? launch_curvature(call, TanhGelu())
-                                             : launch_curvature(call, Gelu());
 }
 
 // beta and the threshold.
@@ -51,32 +36,48 @@ Tensor softplus_double_backward(const Call& call) {
 
 }  // namespace
 
-Rows rows() {
+Definitions define() {
   using enum Promotion;
   const std::string approximate = ", *, str approximate='none'";
-  return join({
-      unary<Sigmoid>(
-          {.name = "sigmoid", .has_inplace = true, .backward = "sigmoid_input_backward"}),
-      unary<Tanh>({.name = "tanh", .has_inplace = true, .backward = "tanh_input_backward"}),
-      unary<LogSigmoid>({.name = "log_sigmoid",
-                         .promotion = Self,
-                         .backward = "log_sigmoid_input_backward",
-                         .contiguous = Contiguous::OnCpu}),
-      unary<Silu>({"silu", Self, kInplace}),
-      unary<Mish>({"mish", Self, kInplace}),
-      unary_rows({"gelu", Self, kInplace, approximate, approximate}, gelu, gelu_backward,
-                 gelu_double_backward),
-      unary_rows({.name = "softplus",
-                  .promotion = Self,
-                  .parameters = ", Scalar beta=1, Scalar threshold=20",
-                  .backward_parameters = ", Scalar beta, Scalar threshold"},
-                 launch_softplus<Softplus>, launch_softplus<SoftplusBackward>,
-                 softplus_double_backward),
-  });
-}
-
-Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  // ATen's formula saves only the result, so a program may overwrite the input.
+  const Counterpart from_result{.graph = Graph::AtensDerivative};
+  return {
+      stubs_of<Kernels>(),
+      join({
+          unary<Sigmoid>({.name = "sigmoid",
+                          .has_inplace = true,
+                          .backward = "sigmoid_input_backward",
+                          .aten = from_result}),
+          unary<Tanh>({.name = "tanh",
+                       .has_inplace = true,
+                       .backward = "tanh_input_backward",
+                       .aten = from_result}),
+          unary<LogSigmoid>({.name = "log_sigmoid",
+                             .promotion = Self,
+                             .backward = "log_sigmoid_input_backward",
+                             .contiguous = Contiguous::OnCpu,
+                             .aten = {.node = "LogSigmoidBackward0",
+                                      .follows = Follows::DenseGradient,
+                                      .graph = Graph::WithBuffer}}),
+          unary<Silu>(
+              {.name = "silu", .promotion = Self, .has_inplace = true, .aten = {"SiluBackward0"}}),
+          unary<Mish>(
+              {.name = "mish", .promotion = Self, .has_inplace = true, .aten = {"MishBackward0"}}),
+          unary({.name = "gelu",
+                 .promotion = Self,
+                 .has_inplace = true,
+                 .parameters = approximate,
+                 .backward_parameters = approximate,
+                 .aten = {"GeluBackward0"}},
+                either(is_tanh_form, unary_bodies<TanhGelu>(), unary_bodies<Gelu>())),
+          unary({.name = "softplus",
+                 .promotion = Self,
+                 .parameters = ", Scalar beta=1, Scalar threshold=20",
+                 .backward_parameters = ", Scalar beta, Scalar threshold",
+                 .aten = {"SoftplusBackward0"}},
+                {launch_softplus<Softplus>, launch_softplus<SoftplusBackward>,
+                 softplus_double_backward}),
+      })};
 }
 
 }  // namespace ext::ops::activations

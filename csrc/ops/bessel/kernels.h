@@ -154,8 +154,12 @@ struct I0DoubleBackward : I0HigherBackward<T> {
   }
 };
 
+using Functions = NamedFunctions<Named<"modified_bessel_k0", K0>, Named<"modified_bessel_k1", K1>,
+                                 Named<"bessel_j0", J0>, Named<"bessel_j1", J1>,
+                                 Named<"bessel_y0", Y0>, Named<"bessel_y1", Y1>>;
+
 using Kernels = KernelLists<
-    UnaryKernels<I0e, I1e, K0, K1, K0e, K1e, J0, J1, Y0, Y1, SphericalJ0, AiryAi>,
+    Functions, UnaryKernels<I0e, I1e, K0e, K1e, SphericalJ0, AiryAi>,
     KernelList<Unary<I0>::Value, Unary<I0>::Backward, I1, I0HigherBackward, I0DoubleBackward>,
     FusedOrderKernels<I0e, I1e>>;
 

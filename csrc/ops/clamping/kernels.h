@@ -1,8 +1,9 @@
 #pragma once
 
+#include <torch/version.h>
+
 #include <optional>
 
-#include "compat.h"
 #include "kernel/functor.h"
 
 namespace ext::ops::clamping::inline EXT_TARGET {
@@ -68,8 +69,9 @@ struct ClampMax : Comparing<T> {
   }
 };
 
-// The derivatives follow the installed ATen at ties and NaNs.
-using compat::kClampSplitsTies;
+// The derivatives follow the installed ATen at ties and NaNs. From torch 2.14, clamp has no
+// gradient on a scalar bound, and shares it evenly with a tensor bound.
+constexpr bool kClampSplitsTies = TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 214;
 
 template <Floating T>
 struct ClampScalarBackward : Pointwise<T, Cost::Copy> {

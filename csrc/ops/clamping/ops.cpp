@@ -3,14 +3,19 @@
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros_like.h>
 
-#include "ops/rows.h"
-#include "ops/scalars.h"
+#include "exec/pointwise.h"
+#include "exec/scalars.h"
+#include "registry/builders.h"
 
 namespace ext::ops::clamping {
 namespace {
 
 using Bound = std::optional<Scalar>;
 using TensorBound = std::optional<Tensor>;
+
+constinit Handle<Tensor, Tensor, Bound, Bound> clamp_backward;
+constinit Handle<Tensor, Tensor, TensorBound, TensorBound, int64_t> clamp_tensor_backward;
+constinit Handle<Tensor, Tensor, Scalar, Scalar> hardtanh_backward;
 
 void check_some_bound(const Call& call, bool has_bound) {
   EXT_CHECK(has_bound, call.name(), ": At least one of 'min' or 'max' must not be None");
@@ -61,7 +66,7 @@ T saturate(const Scalar& value) {
 
 Tensor clamp_scalars(const Call& call, const Tensor&, const Bound& min, const Bound& max) {
   check_some_bound(call, min || max);
-  return dispatch<ClampScalar>(call, [&]<typename T>() {
+  return dispatch_dtype<ClampScalar>(call, [&]<typename T>() {
     if constexpr (Integer<T>) {
       const auto span = [](const Bound& b) {
         return b ? std::optional(span_of(*b)) : std::nullopt;
@@ -95,22 +100,22 @@ Call saturate_wide_operands(Call call, bool has_min, bool has_max) {
 
 // So would the cast to a narrower destination. This computes the result aside to see that it fits.
 void check_destination_holds(const Call& call) {
-  const ScalarType narrow = call.destination.scalar_type();
+  const ScalarType narrow = call.destinations[0].scalar_type();
   if (!narrows_integer(call.dtype, narrow)) {
     return;
   }
   Call aside = call;
-  aside.destination.reset();
-  const Tensor result = call.overload.row->body(aside);
+  aside.destinations.clear();
+  const Tensor result = call.overload.op->body(aside).only();
   EXT_CHECK(result.to(narrow).eq(result).all().item<bool>(), call.name(),
             ": the result cannot be converted to type ", narrow, " without overflow");
 }
 
 template <template <typename> class Functor>
 Tensor launch_with_tensors(const Call& call, bool has_min, bool has_max) {
-  return dispatch<Functor>(call, [&]<typename T>() {
+  return dispatch_dtype<Functor>(call, [&]<typename T>() {
     if constexpr (Integer<T>) {
-      if (call.destination.defined() && !call.is_dry_run) {
+      if (!call.destinations.empty() && !call.is_dry_run) {
         check_destination_holds(call);
       }
       return run(saturate_wide_operands<T>(call, has_min, has_max), Functor<T>());
@@ -157,13 +162,13 @@ Tensor hardtanh(const Call& call, const Tensor& self, const Scalar& min, const S
 
 Tensor hardtanh_derivative(const Partial& p) {
   const auto& a = p.arguments;
-  return call_operator({"ext::hardtanh_backward", ""}, {p.vector, a[0], a[1], a[2]});
+  return hardtanh_backward(p.vector, a[0].toTensor(), a[1].toScalar(), a[2].toScalar());
 }
 
-Tensor scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bound& min,
-                        const Bound& max) {
+Tensor clamp_backward_body(const Call& call, const Tensor&, const Tensor&, const Bound& min,
+                           const Bound& max) {
   check_some_bound(call, min || max);
-  return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
+  return dispatch_dtype<ClampScalarBackward>(call, [&]<typename T>() {
     const auto rounded = [](const Bound& b) {
       return b ? std::optional<Wide<T>>(saturate<T>(*b)) : std::nullopt;
     };
@@ -172,9 +177,9 @@ Tensor scalars_backward(const Call& call, const Tensor&, const Tensor&, const Bo
 }
 
 // As in ATen, the bounds are not rounded to a 16-bit dtype.
-Tensor hardtanh_backward(const Call& call, const Tensor&, const Tensor&, const Scalar& min,
-                         const Scalar& max) {
-  return dispatch<ClampScalarBackward>(call, [&]<typename T>() {
+Tensor hardtanh_backward_body(const Call& call, const Tensor&, const Tensor&, const Scalar& min,
+                              const Scalar& max) {
+  return dispatch_dtype<ClampScalarBackward>(call, [&]<typename T>() {
     using W = Wide<T>;
     return run(call, ClampScalarBackward<T>(saturate<W>(min), saturate<W>(max), /*strict=*/true));
   });
@@ -182,12 +187,12 @@ Tensor hardtanh_backward(const Call& call, const Tensor&, const Tensor&, const S
 
 // As in ATen, the second derivative is a tensor of zeros, so that it can be asked for.
 Tensor hardtanh_backward_derivative(const Partial& p) {
-  return p.argument == 0 ? with_gradient({"ext::hardtanh_backward", ""}, p)
-                         : at::zeros_like(p.vector);
+  return p.argument == 0 ? with_gradient(hardtanh_backward, p) : at::zeros_like(p.vector);
 }
 
-Tensor clamp_tensors_backward(const Call& call, const Tensor&, const Tensor&,
-                              const c10::IValue& min, const c10::IValue& max, int64_t argument) {
+Tensor clamp_tensor_backward_body(const Call& call, const Tensor&, const Tensor&,
+                                  const c10::IValue& min, const c10::IValue& max,
+                                  int64_t argument) {
   check_some_bound(call, is_tensor(min) || is_tensor(max));
   EXT_CHECK(0 <= argument && argument <= 2 && is_tensor(call.arguments[1 + argument]), call.name(),
             ": argument must be 0 for self, or 1 or 2 for a min or max that is given");
@@ -203,72 +208,82 @@ template <size_t kMin, size_t kMax>
 Tensor clamp_derivative(const Partial& p) {
   const c10::IValue min = kMin ? p.arguments[kMin] : c10::IValue();
   const c10::IValue max = kMax ? p.arguments[kMax] : c10::IValue();
+  const Tensor& self = p.arguments[0].toTensor();
   if (!min.isTensor() && !max.isTensor()) {
-    return call_operator({"ext::clamp_backward", ""}, {p.vector, p.arguments[0], min, max});
+    return clamp_backward(p.vector, self, min.to<Bound>(), max.to<Bound>());
   }
   const int argument = p.argument == 0 ? 0 : (p.argument == kMin ? 1 : 2);
-  return call_operator({"ext::clamp_backward", "Tensor"},
-                       {p.vector, p.arguments[0], min, max, argument});
+  return clamp_tensor_backward(p.vector, self, min.to<TensorBound>(), max.to<TensorBound>(),
+                               argument);
 }
 
 // Linear in the gradient, and piecewise constant in the rest.
-Derivative linear_in_gradient(c10::OperatorName backward) {
-  return [backward](const Partial& p) {
+Derivative linear_in_gradient(const BoxedHandle& backward) {
+  return [&backward](const Partial& p) {
     return p.argument == 0 ? with_gradient(backward, p) : Tensor();
   };
 }
 
-Operator with_scalars(std::string schema, Body body, Derivative derivative) {
+Operator with_scalars(std::string schema, Body body, Derivative derivative, const char* node) {
   return {.schema = std::move(schema),
           .body = body,
           .promotion = Promotion::SelfAndScalars,
           .derivative = derivative,
-          .has_inplace = true};
+          .has_inplace = true,
+          .aten = {node, HigherOrders::Atens, Follows::Input}};
 }
 
-Operator with_tensors(std::string schema, Body body, Derivative derivative) {
-  Operator row = with_scalars(std::move(schema), body, derivative);
-  row.promotion = Promotion::Common;
-  row.out_overload = "Tensor_out";
-  row.reads_values = true;  // of integers that could overflow
-  return row;
+Operator with_tensors(std::string schema, Body body, Derivative derivative, const char* node,
+                      HigherOrders higher_orders) {
+  Operator op = with_scalars(std::move(schema), body, derivative, node);
+  op.promotion = Promotion::Common;
+  op.out_overload = "Tensor_out";
+  op.reads_values = true;  // of integers that could overflow
+  op.aten.higher_orders = higher_orders;
+  return op;
 }
 
 }  // namespace
 
-Rows rows() {
+Definitions define() {
+  using enum HigherOrders;
   const Derivative both = clamp_derivative<1, 2>;
   const Derivative lower = clamp_derivative<1, 0>;
   const Derivative upper = clamp_derivative<0, 1>;
   return {
-      with_scalars("clamp(Tensor self, Scalar? min=None, Scalar? max=None)", typed<clamp_scalars>,
-                   both),
-      with_scalars("clamp_min(Tensor self, Scalar min)", typed<clamp_min_scalar>, lower),
-      with_scalars("clamp_max(Tensor self, Scalar max)", typed<clamp_max_scalar>, upper),
-      with_tensors("clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None)",
-                   typed<clamp_tensors>, both),
-      with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor, lower),
-      with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor, upper),
-      backward_row("clamp_backward(Tensor grad_output, Tensor self, Scalar? min, Scalar? max)",
-                   typed<scalars_backward>, linear_in_gradient({"ext::clamp_backward", ""})),
-      backward_row(
-          "clamp_backward.Tensor(Tensor grad_output, Tensor self, Tensor? min, Tensor? max, "
-          "int argument)",
-          typed<clamp_tensors_backward>, linear_in_gradient({"ext::clamp_backward", "Tensor"}),
-          "Tensor_grad_input"),
-      {.schema = "hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1)",
-       .body = typed<hardtanh>,
-       .promotion = Promotion::Self,
-       .derivative = hardtanh_derivative,
-       .has_inplace = true},
-      backward_row(
-          "hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
-          typed<hardtanh_backward>, hardtanh_backward_derivative),
-  };
-}
-
-Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+      stubs_of<Kernels>(),
+      {
+          with_scalars("clamp(Tensor self, Scalar? min=None, Scalar? max=None)",
+                       unboxed<clamp_scalars>, both, "ClampBackward1"),
+          with_scalars("clamp_min(Tensor self, Scalar min)", unboxed<clamp_min_scalar>, lower,
+                       "ClampMinBackward0"),
+          with_scalars("clamp_max(Tensor self, Scalar max)", unboxed<clamp_max_scalar>, upper,
+                       "ClampMaxBackward0"),
+          with_tensors("clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None)",
+                       unboxed<clamp_tensors>, both, "ClampBackward0", OursOnConstants),
+          with_tensors("clamp_min.Tensor(Tensor self, Tensor min)", clamp_min_tensor, lower,
+                       "ClampMinBackward1", Atens),
+          with_tensors("clamp_max.Tensor(Tensor self, Tensor max)", clamp_max_tensor, upper,
+                       "ClampMaxBackward1", Atens),
+          backward_operator(
+              {"clamp_backward(Tensor grad_output, Tensor self, Scalar? min, Scalar? max)", "clamp",
+               unboxed<clamp_backward_body>, linear_in_gradient(clamp_backward), &clamp_backward}),
+          backward_operator({"clamp_backward.Tensor(Tensor grad_output, Tensor self, Tensor? min, "
+                             "Tensor? max, int argument)",
+                             "clamp", unboxed<clamp_tensor_backward_body>,
+                             linear_in_gradient(clamp_tensor_backward), &clamp_tensor_backward,
+                             "Tensor_grad_input"}),
+          {.schema = "hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1)",
+           .body = unboxed<hardtanh>,
+           .promotion = Promotion::Self,
+           .derivative = hardtanh_derivative,
+           .has_inplace = true,
+           .aten = {"HardtanhBackward0", Atens}},
+          backward_operator(
+              {"hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
+               "hardtanh", unboxed<hardtanh_backward_body>, hardtanh_backward_derivative,
+               &hardtanh_backward}),
+      }};
 }
 
 }  // namespace ext::ops::clamping

@@ -196,10 +196,12 @@ struct XTimes {
   }
 };
 
-using Kernels = KernelLists<UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, Log1mexp,
-                                         SoftplusInverse, LambertW<0>, LambertW<-1>>,
-                            BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>,
-                            KernelList<Logit, LogitBackward>, SecondOrderKernels<LogitCurvature>,
-                            FusedOrderKernels<Sinc, Entr, LogitCurvature>>;
+using Functions =
+    NamedFunctions<Named<"log1mexp", Log1mexp>, Named<"softplus_inverse", SoftplusInverse>>;
+
+using Kernels = KernelLists<
+    Functions, UnaryKernels<Exp, Exp2, Expm1, Log, Log1p, Sinc, Entr, LambertW<0>, LambertW<-1>>,
+    BinaryKernels<LogAddExp, XTimes<Log>, XTimes<Log1p>>, KernelList<Logit, LogitBackward>,
+    SecondOrderKernels<LogitCurvature>, FusedOrderKernels<Sinc, Entr, LogitCurvature>>;
 
 }  // namespace ext::ops::elementary::inline EXT_TARGET

@@ -2,7 +2,9 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "ops/rows.h"
+#include "exec/multivariate.h"
+#include "exec/unary.h"
+#include "ops/activations/kernels.h"
 
 namespace ext::ops::elementary {
 namespace {
@@ -14,39 +16,28 @@ double eps_of(const Call& call) {
   return eps;
 }
 
-Rows logit_rows() {
+Operators logit() {
   const std::string eps = ", float? eps=None";
-  return unary_rows(
-      {"logit", Promotion::CommonFloat, kInplace, eps, eps},
-      [](const Call& call) { return launch<Logit>(call, eps_of(call)); },
-      [](const Call& call) { return launch<LogitBackward>(call, eps_of(call)); },
-      [](const Call& call) { return launch_curvature(call, LogitCurvature{eps_of(call)}); });
+  return unary(
+      {.name = "logit",
+       .has_inplace = true,
+       .parameters = eps,
+       .backward_parameters = eps,
+       .aten = {.node = "LogitBackward0", .follows = Follows::InputIfRecorded}},
+      {[](const Call& call) { return launch<Logit>(call, eps_of(call)); },
+       [](const Call& call) { return launch<LogitBackward>(call, eps_of(call)); },
+       [](const Call& call) { return launch_curvature(call, LogitCurvature{eps_of(call)}); }});
 }
 
-// A body from one that also takes the branch that the call names.
-template <typename OnBranch>
-Body by_branch(OnBranch body) {
-  return [body](const Call& call) {
-    const int64_t k = call.arguments.back().toInt();
-    EXT_CHECK(k == 0 || k == -1, call.name(), ": k must be 0 or -1, the real branches, not ", k);
-    return k == 0 ? body(call, LambertW<0>()) : body(call, LambertW<-1>());
-  };
-}
-
-Rows lambertw_rows() {
-  return unary_rows(
-      {.name = "lambertw", .parameters = ", int k=0", .backward_parameters = ", int k=0"},
-      by_branch(
-          []<typename W>(const Call& call, W) { return launch<Unary<W>::template Value>(call); }),
-      by_branch([]<typename W>(const Call& call, W) {
-        return launch<Unary<W>::template Backward>(call);
-      }),
-      by_branch([](const Call& call, auto w) { return launch_curvature(call, w); }));
+bool is_principal_branch(const Call& call) {
+  const int64_t k = call.arguments.back().toInt();
+  EXT_CHECK(k == 0 || k == -1, call.name(), ": k must be 0 or -1, the real branches, not ", k);
+  return k == 0;
 }
 
 Tensor logaddexp_curvature(const Tensor& grad, const Tensor& a, const Tensor& b, int64_t order) {
-  return call_operator({"ext::sigmoid_input_backward", ""},
-                       {order == 1 ? -grad : grad, (a - b).masked_fill((a == b) & a.isinf(), 0)});
+  return handles_of<activations::Sigmoid>.backward(order == 1 ? -grad : grad,
+                                                   (a - b).masked_fill((a == b) & a.isinf(), 0));
 }
 
 template <int kShift>
@@ -56,39 +47,51 @@ Tensor x_times_log_curvature(const Tensor& grad, const Tensor& x, const Tensor& 
   }
   const Tensor shifted =
       (y + kShift).masked_fill((x == 0) & (y <= -kShift), INFINITY).masked_fill(x.isnan(), NAN);
-  return order == 1 ? call_operator({"ext::log_backward", ""}, {grad, shifted})
-                    : call_operator({"ext::log_double_backward", ""}, {grad, x, shifted, 2});
+  return order == 1 ? handles_of<Log>.backward(grad, shifted)
+                    : handles_of<Log>.double_backward(grad, x, shifted, 2);
 }
 
 }  // namespace
 
-Rows rows() {
-  using enum Promotion;
-  return join({
-      unary<Exp>({"exp", CommonFloat, kInplace}),
-      unary<Exp2>({"exp2", CommonFloat, kInplace}),
-      unary<Expm1>({"expm1", CommonFloat, kInplace}),
-      unary<Log>({"log", CommonFloat, kInplace}),
-      unary<Log1p>({"log1p", CommonFloat, kInplace}),
-      unary<Sinc>({"sinc", CommonFloat, kInplace}),
-      unary<Entr>({"entr"}),
-      unary<Log1mexp>({"log1mexp"}),
-      unary<SoftplusInverse>({"softplus_inverse"}),
-      lambertw_rows(),
-      logit_rows(),
-      binary<LogAddExp>({"logaddexp", logaddexp_curvature, Common}),
-      binary<XTimes<Log>>({.name = "xlogy",
-                           .curvature = x_times_log_curvature<0>,
-                           .overloads = {{"Tensor", "OutTensor", kInplace},
-                                         {"Scalar_Self", "OutScalar_Self"},
-                                         {"Scalar_Other", "OutScalar_Other", kInplace}}}),
-      binary<XTimes<Log1p>>(
-          {"xlog1py", x_times_log_curvature<1>, Operands, special_overloads("self", "other")}),
-  });
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  // Of the exponentials, ATen saves only the result, so a program may overwrite the input. Its
+  // derivatives of the logarithms are finite outside the domain, where ours are NaN.
+  const Counterpart kept{.graph = Graph::AtensDerivative};
+  return {
+      stubs_of<Kernels>(),
+      join({
+          unary(Functions()),
+          unary<Exp>({.name = "exp", .has_inplace = true, .aten = kept}),
+          unary<Exp2>({.name = "exp2", .has_inplace = true, .aten = kept}),
+          unary<Expm1>({.name = "expm1", .has_inplace = true, .aten = kept}),
+          unary<Log>({.name = "log", .has_inplace = true, .aten = kept}),
+          unary<Log1p>({.name = "log1p", .has_inplace = true, .aten = kept}),
+          unary<Sinc>({.name = "sinc",
+                       .has_inplace = true,
+                       .aten = {.node = "SincBackward0", .follows = Follows::Input}}),
+          unary<Entr>({.name = "entr", .aten = {"SpecialEntrBackward0"}}),
+          unary({.name = "lambertw", .parameters = ", int k=0", .backward_parameters = ", int k=0"},
+                either(is_principal_branch, unary_bodies<LambertW<0>>(),
+                       unary_bodies<LambertW<-1>>())),
+          logit(),
+          binary<LogAddExp>(
+              {.name = "logaddexp",
+               .promotion = Promotion::Common,
+               .overloads = {{.aten = {"LogaddexpBackward0", HigherOrders::OursOnCopies}}}},
+              logaddexp_curvature),
+          binary<XTimes<Log>>(
+              {.name = "xlogy",
+               .promotion = Promotion::Operands,
+               .overloads = {{"Tensor", "OutTensor", /*has_inplace=*/true, kept},
+                             {"Scalar_Self", "OutScalar_Self", /*has_inplace=*/false, kept},
+                             {"Scalar_Other", "OutScalar_Other", /*has_inplace=*/true, kept}}},
+              x_times_log_curvature<0>),
+          binary<XTimes<Log1p>>(
+              {.name = "xlog1py",
+               .promotion = Promotion::Operands,
+               .overloads = special_overloads("self", "other", {kept, kept, kept})},
+              x_times_log_curvature<1>),
+      })};
 }
 
 }  // namespace ext::ops::elementary

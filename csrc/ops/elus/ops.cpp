@@ -1,9 +1,12 @@
 #include "ops/elus/kernels.h"
 
-#include "ops/rows.h"
+#include "exec/unary.h"
 
 namespace ext::ops::elus {
 namespace {
+
+constinit Handle<Tensor, Scalar, Scalar, Scalar, bool, Tensor> elu_backward;
+constinit Handle<Tensor, Tensor, Tensor, int64_t, Scalar, Scalar, Scalar, bool> elu_double_backward;
 
 EluParameters elu_parameters(const Call& call, const Scalar& alpha, const Scalar& scale,
                              const Scalar& input_scale) {
@@ -26,8 +29,8 @@ Tensor elu(const Call& call, const Tensor&, const Scalar& alpha, const Scalar& s
   return plain ? launch<Elu>(call) : launch<ScaledElu>(call, p);
 }
 
-Tensor elu_backward(const Call& call, const Tensor&, const Scalar& alpha, const Scalar& scale,
-                    const Scalar& input_scale, bool is_result) {
+Tensor elu_backward_body(const Call& call, const Tensor&, const Scalar& alpha, const Scalar& scale,
+                         const Scalar& input_scale, bool is_result) {
   const EluParameters p = elu_parameters(call, alpha, scale, input_scale);
   if (!is_result) {
     return launch<EluBackward>(call, p);
@@ -40,8 +43,8 @@ Tensor elu_backward(const Call& call, const Tensor&, const Scalar& alpha, const 
 
 Tensor derivative_with(const Partial& p, const Scalar& alpha, const Scalar& scale,
                        const Scalar& input_scale) {
-  return call_operator({"ext::elu_backward", ""},
-                       {p.vector, alpha, scale, input_scale, p.self_is_result, p.arguments[0]});
+  return elu_backward(p.vector, alpha, scale, input_scale, p.self_is_result,
+                      p.arguments[0].toTensor());
 }
 
 Tensor elu_derivative(const Partial& p) {
@@ -77,9 +80,9 @@ bool elu_keeps_sign(Arguments arguments) {
 
 // Below zero, each derivative is input_scale times the one before. In terms of the result, the
 // first is linear with that slope.
-Tensor elu_double_backward(const Call& call, const Tensor&, const Tensor&, const Tensor&, int64_t,
-                           const Scalar& alpha, const Scalar& scale, const Scalar& input_scale,
-                           bool is_result) {
+Tensor elu_double_backward_body(const Call& call, const Tensor&, const Tensor&, const Tensor&,
+                                int64_t, const Scalar& alpha, const Scalar& scale,
+                                const Scalar& input_scale, bool is_result) {
   const EluParameters p = elu_parameters(call, alpha, scale, input_scale);
   const int order = derivative_order(call, Limits<int>::max());
   if (is_result) {
@@ -90,38 +93,55 @@ Tensor elu_double_backward(const Call& call, const Tensor&, const Tensor&, const
 }
 
 Tensor elu_backward_derivative(const Partial& p) {
-  return p.argument == 0 ? with_gradient({"ext::elu_backward", ""}, p)
-                         : double_backward("elu", p, 2, p.arguments.slice(1, 4));
+  const Arguments a = p.arguments;
+  return p.argument == 0
+             ? with_gradient(elu_backward, p)
+             : elu_double_backward(p.vector, a[0].toTensor(), a[5].toTensor(), 2, a[1].toScalar(),
+                                   a[2].toScalar(), a[3].toScalar(), a[4].toBool());
 }
 
-Operator row(std::string schema, Body body, Derivative derivative) {
+// ATen's selu is a call of its elu with these, and its derivative one of elu_backward.
+bool has_selus_parameters(Arguments arguments) {
+  const auto holds = [&](size_t i, double value) {
+    const c10::IValue& a = arguments[i];
+    return a.isDouble() ? a.toDouble() == value : a.isInt() && a.toInt() == value;
+  };
+  return holds(1, kSeluAlpha) && holds(2, kSeluScale) && holds(3, 1);
+}
+
+Operator activation(std::string schema, Body body, Derivative derivative, Counterpart aten) {
   return {.schema = std::move(schema),
           .body = body,
           .promotion = Promotion::Self,
           .derivative = derivative,
+          .result_suffices = elu_keeps_sign,
           .has_inplace = true,
-          .result_suffices = elu_keeps_sign};
+          .aten = aten};
 }
 
 }  // namespace
 
-Rows rows() {
-  return {
-      row("elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1)", typed<elu>,
-          elu_derivative),
-      row("celu(Tensor self, Scalar alpha=1.0)", typed<celu>, celu_derivative),
-      row("selu(Tensor self)", typed<selu>, selu_derivative),
-      backward_row(
-          "elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, "
-          "bool is_result, Tensor self_or_result)",
-          typed<elu_backward>, elu_backward_derivative),
-      double_backward_row("elu", ", Scalar alpha, Scalar scale, Scalar input_scale, bool is_result",
-                          typed<elu_double_backward>),
-  };
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  Operator backward = backward_operator(
+      {"elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, "
+       "bool is_result, Tensor self_or_result)",
+       "elu", unboxed<elu_backward_body>, elu_backward_derivative, &elu_backward});
+  backward.aten.special_case = {"selu", has_selus_parameters};
+  return {stubs_of<Kernels>(),
+          {
+              activation("elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1)",
+                         unboxed<elu>, elu_derivative,
+                         {.node = "EluBackward0",
+                          .inplace_node = "EluBackward1",
+                          .special_case = backward.aten.special_case}),
+              activation("celu(Tensor self, Scalar alpha=1.0)", unboxed<celu>, celu_derivative,
+                         {.node = "CeluBackward0", .inplace_node = "CeluBackward1"}),
+              activation("selu(Tensor self)", unboxed<selu>, selu_derivative, {.forwards = true}),
+              backward,
+              double_backward_operator(
+                  "elu", ", Scalar alpha, Scalar scale, Scalar input_scale, bool is_result",
+                  unboxed<elu_double_backward_body>, &elu_double_backward),
+          }};
 }
 
 }  // namespace ext::ops::elus

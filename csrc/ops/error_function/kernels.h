@@ -97,8 +97,10 @@ struct NdtriFromResult {
   }
 };
 
+using Functions = NamedFunctions<Named<"erfcinv", Erfcinv>, Named<"ndtri_exp", NdtriExp>>;
+
 using Kernels =
-    KernelLists<UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr, Erfcinv, NdtriExp>,
+    KernelLists<Functions, UnaryKernels<Erf, Erfc, Erfcx, Erfinv, Ndtr, Ndtri, LogNdtr>,
                 KernelList<Unary<NdtriFromResult>::Backward>, SecondOrderKernels<NdtriFromResult>,
                 FusedOrderKernels<Erf, Erfc, Erfcx, Erfinv, LogNdtr, NdtriFromResult>>;
 

@@ -39,6 +39,11 @@ struct Polygamma : InDouble<T> {
   }
 };
 
+// For the Taylor series of digamma, which then needs no curvature.
+inline Polygamma<double> derivative_kernel(Digamma, int order) {
+  return Polygamma<double>(order);
+}
+
 template <Floating T>
 struct PolygammaBackward : Polygamma<T> {
   using Polygamma<T>::Polygamma;
@@ -139,8 +144,10 @@ struct Zeta {
   }
 };
 
+using Functions = NamedFunctions<Named<"gamma", Gamma>>;
+
 using Kernels =
-    KernelLists<UnaryKernels<Gamma, Lgamma>,
+    KernelLists<Functions, UnaryKernels<Lgamma>,
                 KernelList<Unary<Digamma>::Value, Unary<Digamma>::Backward>,
                 SecondOrderKernels<LgammaDerivative>, MultivariateKernels<Zeta>,
                 KernelList<Trigamma, Polygamma, PolygammaBackward, Mvlgamma, MvlgammaBackward>>;

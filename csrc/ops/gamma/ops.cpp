@@ -1,7 +1,7 @@
 #include "ops/gamma/kernels.h"
 
-#include "ops/gamma_series.h"
-#include "ops/multivariate_rows.h"
+#include "exec/multivariate.h"
+#include "exec/unary.h"
 
 namespace ext::ops::gamma {
 namespace {
@@ -36,11 +36,10 @@ Tensor launch_higher(const Call& call, int n, int p = 0) {
 }
 
 template <typename Function, int kOrder>
-Rows rows_of_order(const std::string& name) {
-  return unary_rows({name, Promotion::CommonFloat, kInplace},
-                    launch<Unary<Function>::template Value>,
-                    launch<Unary<Function>::template Backward>,
-                    [](const Call& call) { return launch_higher(call, kOrder); });
+Operators of_order(const std::string& name, const char* node) {
+  return unary({.name = name, .has_inplace = true, .aten = {node}},
+               {launch<Unary<Function>::template Value>, launch<Unary<Function>::template Backward>,
+                [](const Call& call) { return launch_higher(call, kOrder); }});
 }
 
 Tensor polygamma_double_backward(const Call& call) {
@@ -49,17 +48,30 @@ Tensor polygamma_double_backward(const Call& call) {
   return launch_higher(call, n);
 }
 
+// Each derivative raises the order by one, so this leaves room for a hundred within our limit.
+bool leaves_room_for_derivatives(Arguments arguments) {
+  return std::ranges::none_of(arguments, [](const c10::IValue& n) {
+    return n.isInt() && n.toInt() > math::kMaxPolygammaOrder - 100;
+  });
+}
+
 // ATen's polygamma takes n first, and its polygamma_ takes self first.
-Rows polygamma_rows() {
-  Rows rows = unary_rows({.name = "polygamma", .backward_parameters = ", int n"}, polygamma,
-                         typed<polygamma_backward>, polygamma_double_backward);
-  rows[0].schema = "polygamma(int n, Tensor self)";
-  rows[0].has_inplace = true;
-  rows[0].derivative = [](const Partial& p) {
-    return call_operator({"ext::polygamma_backward", ""},
-                         {p.vector, p.arguments[1], p.arguments[0]});
+Operators polygamma_operators() {
+  // ATen's formula for digamma multiplies by its trigamma function. That is finite at the poles, so
+  // a zero gradient masks them.
+  const Counterpart aten{.node = "PolygammaBackward0",
+                         .inplace_node = "PolygammaBackward1",
+                         .takes_derivative = leaves_room_for_derivatives,
+                         .left_within_node = "DigammaBackward0"};
+  Operators operators = unary(
+      {.name = "polygamma", .has_inplace = true, .backward_parameters = ", int n", .aten = aten},
+      {polygamma, unboxed<polygamma_backward>, polygamma_double_backward});
+  operators[0].schema = "polygamma(int n, Tensor self)";
+  operators[0].derivative = [self_first = operators[0].derivative](const Partial& p) {
+    const c10::IValue swapped[] = {p.arguments[1], p.arguments[0]};
+    return self_first({p.vector, swapped, 0});
   };
-  return rows;
+  return operators;
 }
 
 int dimension_of(const Call& call) {
@@ -71,34 +83,40 @@ int dimension_of(const Call& call) {
   return p;
 }
 
-Rows mvlgamma_rows() {
-  return unary_rows(
-      {.name = "mvlgamma",
-       .has_inplace = true,
-       .parameters = ", int p",
-       .backward_parameters = ", int p",
-       .contiguous = Contiguous::Always},
-      [](const Call& call) { return launch<Mvlgamma>(call, dimension_of(call)); },
-      [](const Call& call) { return launch<MvlgammaBackward>(call, dimension_of(call)); },
-      [](const Call& call) { return launch_higher(call, -1, dimension_of(call)); });
+Operators mvlgamma() {
+  return unary({.name = "mvlgamma",
+                .has_inplace = true,
+                .parameters = ", int p",
+                .backward_parameters = ", int p",
+                .contiguous = Contiguous::Always,
+                .aten = {"MvlgammaBackward0", HigherOrders::OursOnCopies, Follows::DenseGradient}},
+               {[](const Call& call) { return launch<Mvlgamma>(call, dimension_of(call)); },
+                [](const Call& call) { return launch<MvlgammaBackward>(call, dimension_of(call)); },
+                [](const Call& call) { return launch_higher(call, -1, dimension_of(call)); }});
+}
+
+Operators zeta() {
+  using enum HigherOrders;
+  const Counterpart of_tensors{
+      .node = "SpecialZetaBackward0", .higher_orders = OursOnCopies, .is_incomplete = true};
+  const Counterpart of_number{"SpecialZetaBackward1", OursOnCopies, Follows::DenseGradient};
+  return multivariate({.name = "zeta",
+                       .promotion = Promotion::Operands,
+                       .overloads = special_overloads("self", "other", {of_tensors, of_number})},
+                      Zeta());
 }
 
 }  // namespace
 
-Rows rows() {
-  return join({
-      unary<Gamma>({"gamma"}),
-      rows_of_order<Lgamma, -1>("lgamma"),
-      rows_of_order<Digamma, 0>("digamma"),
-      polygamma_rows(),
-      mvlgamma_rows(),
-      multivariate({.name = "zeta", .overloads = special_overloads("self", "other")}, Zeta(),
-                   partial_body(Zeta())),
-  });
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  return {stubs_of<Kernels>(), join({
+                                   unary(Functions()),
+                                   of_order<Lgamma, -1>("lgamma", "LgammaBackward0"),
+                                   of_order<Digamma, 0>("digamma", "DigammaBackward0"),
+                                   polygamma_operators(),
+                                   mvlgamma(),
+                                   zeta(),
+                               })};
 }
 
 }  // namespace ext::ops::gamma

@@ -1,8 +1,9 @@
 #include "ops/incomplete_gamma/kernels.h"
 
+#include "exec/multivariate.h"
+#include "exec/unary.h"
 #include "ops/elementary/kernels.h"
-#include "ops/gamma_series.h"
-#include "ops/multivariate_rows.h"
+#include "ops/gamma/kernels.h"
 
 namespace ext::ops::incomplete_gamma {
 namespace {
@@ -42,27 +43,27 @@ Body partial_of(Igamma function) {
   };
 }
 
-Rows igamma_rows(std::string name, Igamma function) {
+Operators igamma(std::string name, Igamma function, const char* node, Follows follows) {
+  MultivariateBodies bodies = multivariate_bodies(function);
+  bodies.backward = partial_of(function);
+  const Counterpart aten{node, HigherOrders::OursOnCopies, follows, /*is_incomplete=*/true};
   return multivariate({.name = std::move(name),
                        .promotion = Promotion::Common,
-                       .overloads = {{"", "out", kInplace}}},
-                      function, partial_of(function));
+                       .overloads = {{.has_inplace = true, .aten = aten}}},
+                      bodies);
 }
 
 }  // namespace
 
-Rows rows() {
-  return join({
-      igamma_rows("igamma", {.upper = false}),
-      igamma_rows("igammac", {.upper = true}),
-      multivariate("gammaincinv", {"a", "p"}, Gammaincinv{.upper = false}),
-      multivariate("gammainccinv", {"a", "q"}, Gammaincinv{.upper = true}),
-      multivariate("log_poch", {"a", "m"}, LogPoch()),
-  });
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  return {stubs_of<Kernels>(),
+          join({
+              igamma("igamma", {.upper = false}, "IgammaBackward0", Follows::Gradient),
+              igamma("igammac", {.upper = true}, "IgammacBackward0", Follows::DenseGradient),
+              multivariate({"gammaincinv", {"a", "p"}}, Gammaincinv{.upper = false}),
+              multivariate({"gammainccinv", {"a", "q"}}, Gammaincinv{.upper = true}),
+              multivariate({"log_poch", {"a", "m"}}, LogPoch()),
+          })};
 }
 
 }  // namespace ext::ops::incomplete_gamma

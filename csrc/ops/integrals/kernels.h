@@ -41,6 +41,9 @@ EXT_CURVATURE(Ellipe) {
   return elliptic_curvature<Ellipe>(-0.5, x);
 }
 
-using Kernels = UnaryKernels<Expi, Exp1, Ellipk, Ellipe>;
+using Functions = NamedFunctions<Named<"expi", Expi>, Named<"exp1", Exp1>, Named<"ellipk", Ellipk>,
+                                 Named<"ellipe", Ellipe>>;
+
+using Kernels = Functions;
 
 }  // namespace ext::ops::integrals::inline EXT_TARGET

@@ -1,20 +1,11 @@
 #include "ops/integrals/kernels.h"
 
-#include "ops/rows.h"
+#include "exec/unary.h"
 
 namespace ext::ops::integrals {
 
-Rows rows() {
-  return join({
-      unary<Expi>({"expi"}),
-      unary<Exp1>({"exp1"}),
-      unary<Ellipk>({"ellipk"}),
-      unary<Ellipe>({"ellipe"}),
-  });
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  return {stubs_of<Kernels>(), unary(Functions())};
 }
 
 }  // namespace ext::ops::integrals

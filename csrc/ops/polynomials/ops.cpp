@@ -2,7 +2,8 @@
 
 #include <ATen/EmptyTensor.h>
 
-#include "ops/rows.h"
+#include "exec/derivatives.h"
+#include "registry/multivariate.h"
 
 namespace ext::ops::polynomials {
 namespace {
@@ -51,13 +52,10 @@ Tensor launch_with_degree(const Call& call, Parameters... parameters) {
 
 using DerivativeBody = std::function<Tensor(const Call&, int order)>;
 
-Rows family(const std::string& name, Body value, DerivativeBody of_order) {
-  const c10::OperatorName backward{"ext::" + name + "_backward", ""};
+Operators polynomial(const std::string& name, Body value, DerivativeBody of_order) {
+  BoxedHandle* const backward = new_handle();
   const Body slope = [of_order](const Call& call) {
-    const int64_t order = call.arguments.back().toInt();
-    EXT_CHECK_SUPPORTED(1 <= order && order <= kMaxDerivativeOrder, call.name(),
-                        ": order must be from 1 to ", kMaxDerivativeOrder, ", not ", order);
-    return of_order(call, order);
+    return of_order(call, checked_order(call, call.arguments.back().toInt(), 1));
   };
   // Both are piecewise constant in the degree.
   const Derivative first = [backward](const Partial& p) {
@@ -65,25 +63,27 @@ Rows family(const std::string& name, Body value, DerivativeBody of_order) {
       return Tensor();
     }
     const auto [x, degree] = operands_of(p.arguments);
-    return call_operator(backward, {p.vector, x, degree, 1});
+    return backward->call({p.vector, x, degree, 1}).only();
   };
   const Derivative higher = [backward](const Partial& p) {
     const auto& a = p.arguments;
     if (p.argument == 1) {
-      return call_operator(backward,
-                           {product_of_gradients(p.vector, a[0]), a[1], a[2], a[3].toInt() + 1});
+      const Tensor product = product_of_gradients(p.vector, a[0].toTensor());
+      return backward->call({product, a[1], a[2], a[3].toInt() + 1}).only();
     }
-    return p.argument == 0 ? with_gradient(backward, p) : Tensor();
+    return p.argument == 0 ? with_gradient(*backward, p) : Tensor();
   };
 
-  Rows rows = overload_rows(
-      {.name = name, .overloads = special_overloads("x", "n"), .inputs = {"x", "n"}}, value, first);
-  rows.push_back(backward_row(name + "_backward(Tensor grad_output, Tensor x, Tensor n, int order)",
-                              slope, higher));
-  for (Operator& row : rows) {
-    row.reads_values = row.schema.find("Tensor n") != row.schema.npos;
+  Operators operators = function_overloads(
+      {name, {"x", "n"}, Promotion::Operands, special_overloads("x", "n")}, value, first);
+  operators.push_back(
+      backward_operator({name + "_backward(Tensor grad_output, Tensor x, Tensor n, int order)",
+                         name, slope, higher, backward}));
+  for (Operator& op : operators) {
+    op.max_degree = kMaxDegree;
+    op.reads_values = op.schema.find("Tensor n") != op.schema.npos;
   }
-  return rows;
+  return operators;
 }
 
 // The kernel has two orders. The rest are (n + k q') U[n-1]^(k-1) + q U[n-1]^(k), in terms of y.
@@ -104,10 +104,10 @@ Tensor chebyshev_derivative(const Call& call, const math::Chebyshev& p, int k) {
   return with_derivative(call, by_gegenbauer, /*gradients=*/1);
 }
 
-Rows chebyshev(const std::string& letter, math::Linear kind) {
+Operators chebyshev(const std::string& letter, math::Linear kind) {
   const auto of_argument = [&](const std::string& prefix, math::Linear argument) {
     const math::Chebyshev p{argument, kind.after(argument)};
-    return family(
+    return polynomial(
         prefix + letter, [p](const Call& call) { return launch_with_degree<Chebyshev>(call, p); },
         [p](const Call& call, int order) { return chebyshev_derivative(call, p, order); });
   };
@@ -115,8 +115,8 @@ Rows chebyshev(const std::string& letter, math::Linear kind) {
                of_argument("shifted_chebyshev_polynomial_", {-1, 2})});
 }
 
-Rows by_recurrence(const std::string& name, math::Recurrence (*of_order)(int)) {
-  return family(
+Operators by_recurrence(const std::string& name, math::Recurrence (*of_order)(int)) {
+  return polynomial(
       name, [p = of_order(0)](const Call& call) { return launch_with_degree<Recurrence>(call, p); },
       [of_order](const Call& call, int order) {
         return launch_with_degree<RecurrenceBackward>(call, of_order(order));
@@ -125,22 +125,20 @@ Rows by_recurrence(const std::string& name, math::Recurrence (*of_order)(int)) {
 
 }  // namespace
 
-Rows rows() {
-  return join({
-      chebyshev("t", {.slope = 0}),
-      chebyshev("u", {.slope = 1}),
-      chebyshev("v", {-1, 1}),
-      chebyshev("w", {1, 1}),
-      by_recurrence("hermite_polynomial_h", [](int order) { return math::hermite(2, order); }),
-      by_recurrence("hermite_polynomial_he", [](int order) { return math::hermite(1, order); }),
-      by_recurrence("laguerre_polynomial_l", math::laguerre),
-      by_recurrence("legendre_polynomial_p",
-                    [](int order) { return math::gegenbauer(0.5, order); }),
-  });
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  return {
+      stubs_of<Kernels>(),
+      join({
+          chebyshev("t", {.slope = 0}),
+          chebyshev("u", {.slope = 1}),
+          chebyshev("v", {-1, 1}),
+          chebyshev("w", {1, 1}),
+          by_recurrence("hermite_polynomial_h", [](int order) { return math::hermite(2, order); }),
+          by_recurrence("hermite_polynomial_he", [](int order) { return math::hermite(1, order); }),
+          by_recurrence("laguerre_polynomial_l", math::laguerre),
+          by_recurrence("legendre_polynomial_p",
+                        [](int order) { return math::gegenbauer(0.5, order); }),
+      })};
 }
 
 }  // namespace ext::ops::polynomials

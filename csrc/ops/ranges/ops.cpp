@@ -3,11 +3,23 @@
 #include <ATen/ExpandUtils.h>
 #include <ATen/ops/empty.h>
 
-#include "ops/rows.h"
-#include "ops/scalars.h"
+#include "exec/factory.h"
+#include "exec/pointwise.h"
+#include "exec/scalars.h"
+#include "registry/builders.h"
 
 namespace ext::ops::ranges {
 namespace {
+
+// (start, end, steps, parameters..., endpoint, dtype, layout, device, pin_memory)
+template <typename... Parameters>
+using BatchedRange =
+    Handle<Tensor, Tensor, int64_t, Parameters..., bool, std::optional<ScalarType>,
+           std::optional<at::Layout>, std::optional<at::Device>, std::optional<bool>>;
+
+constinit BatchedRange<> batched_linspace;
+constinit BatchedRange<double> batched_logspace;
+constinit Handle<Tensor, double> power_of_base;
 
 // ceil((end - start) / step): exact for integers, otherwise in double.
 int64_t arange_length(const Call& call, const Scalar& start, const Scalar& end,
@@ -67,7 +79,7 @@ Tensor integer_arange(const Call& call, const Scalar& start, const Scalar& step,
 
 Tensor arange(const Call& call, const Scalar& start, const Scalar& end, const Scalar& step) {
   const int64_t length = arange_length(call, start, end, step);
-  return dispatch<Arange, IntegerArange>(call, [&]<typename T>() {
+  return dispatch_dtype<Arange, IntegerArange>(call, [&]<typename T>() {
     if constexpr (Integer<T>) {
       return integer_arange<T>(call, start, step, length);
     } else {
@@ -82,6 +94,16 @@ Tensor arange_by_one(const Call& call, const Scalar& start, const Scalar& end) {
 
 Tensor arange_from_zero(const Call& call, const Scalar& end) {
   return arange(call, 0, end, 1);
+}
+
+// ATen counts the terms of an int64 range from truncated arguments. From 2^52 on, where a double
+// holds no fraction, its count may overflow.
+bool has_atens_length(const Call& call) {
+  return std::ranges::all_of(call.arguments, [&](const c10::IValue& a) {
+    const bool is_scalar = a.isDouble() || a.isInt() || a.isBool();
+    return !is_scalar ||
+           (a.isDouble() ? call.dtype != at::kLong : std::abs(a.toScalar().toDouble()) < 0x1p52);
+  });
 }
 
 Scalar scalar_end(const Call& call, const char* name, const c10::IValue& argument) {
@@ -174,7 +196,7 @@ Tensor linspace(const Call& call, const c10::IValue& start, const c10::IValue& e
   check_steps(call, steps);
   const Scalar first = scalar_end(call, "start", start);
   const Scalar last = scalar_end(call, "end", end);
-  return dispatch<Linspace>(call, [&]<typename T>() {
+  return dispatch_dtype<Linspace>(call, [&]<typename T>() {
     return run(call, steps, make_linspace<T>(call, first, last, {steps}));
   });
 }
@@ -220,9 +242,9 @@ Tensor run_columns(const Call& call, const Tensor& start, const Tensor& end, int
              Columns<Range>(static_cast<const Range*>(on_device.const_data_ptr()), count));
 }
 
-Tensor batched_linspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps,
-                        bool endpoint) {
-  return dispatch<Linspace>(call, [&]<typename T>() {
+Tensor batched_linspace_body(const Call& call, const Tensor& start, const Tensor& end,
+                             int64_t steps, bool endpoint) {
+  return dispatch_dtype<Linspace>(call, [&]<typename T>() {
     return run_columns(call, start, end, steps, [&](const Scalar& first, const Scalar& last) {
       return make_linspace<T>(call, first, last, {steps, endpoint});
     });
@@ -234,15 +256,15 @@ Tensor logspace(const Call& call, const c10::IValue& start, const c10::IValue& e
   check_steps(call, steps);
   const Scalar first = scalar_end(call, "start", start);
   const Scalar last = scalar_end(call, "end", end);
-  return dispatch<Logspace>(call, [&]<typename T>() {
+  return dispatch_dtype<Logspace>(call, [&]<typename T>() {
     return run(call, steps, make_logspace<T>(call, first, last, {steps}, math::Power(base)));
   });
 }
 
-Tensor batched_logspace(const Call& call, const Tensor& start, const Tensor& end, int64_t steps,
-                        double base, bool endpoint) {
+Tensor batched_logspace_body(const Call& call, const Tensor& start, const Tensor& end,
+                             int64_t steps, double base, bool endpoint) {
   const math::Power power(base);
-  return dispatch<Logspace>(call, [&]<typename T>() {
+  return dispatch_dtype<Logspace>(call, [&]<typename T>() {
     return run_columns(call, start, end, steps, [&](const Scalar& first, const Scalar& last) {
       return make_logspace<T>(call, first, last, {steps, endpoint}, power);
     });
@@ -253,8 +275,8 @@ Tensor batched_logspace(const Call& call, const Tensor& start, const Tensor& end
 Tensor spaced_as(const Partial& p, const Tensor& start, const Tensor& end) {
   const auto options = p.arguments.end() - kFactoryOptions;
   const bool endpoint = !options[-1].isBool() || options[-1].toBool();
-  return call_operator({"ext::batched_linspace", ""},
-                       {start, end, p.arguments[2], endpoint, at::kDouble, {}, options[2], {}});
+  return batched_linspace(start, end, p.arguments[2].toInt(), endpoint, at::kDouble, {},
+                          options[2].toOptional<at::Device>(), {});
 }
 
 // The derivative in start falls from 1 to 0 along the first dimension, and that in end rises.
@@ -270,13 +292,12 @@ Tensor linspace_derivative(const Partial& p) {
   return weights.unflatten(0, column).mul(p.vector.to(weights.device()));
 }
 
-Tensor power_of_base(const Call& call, const Tensor&, double base) {
+Tensor power_of_base_body(const Call& call, const Tensor&, double base) {
   return launch<PowerOfBase>(call, base);
 }
 
 Tensor power_slope(const Tensor& exponents, const c10::IValue& base) {
-  return call_operator({"ext::power_of_base", ""}, {exponents, base})
-      .mul(std::log(base.toDouble()));
+  return power_of_base(exponents, base.toDouble()).mul(std::log(base.toDouble()));
 }
 
 Tensor power_derivative(const Partial& p) {
@@ -289,51 +310,77 @@ Tensor logspace_derivative(const Partial& p) {
                               power_slope(spaced_as(p, start, end), p.arguments[3]));
 }
 
-// The four overloads in which each end is a number or a tensor.
-Rows spacing_rows(const std::string& name, const std::string& parameters, Body body,
-                  Derivative derivative) {
-  Rows rows;
+Operator arange_overload(std::string schema, Body body, std::string out_overload) {
+  return factory({.schema = std::move(schema),
+                  .body = std::move(body),
+                  .promotion = Promotion::IntegerOrDefault,
+                  .out_overload = std::move(out_overload),
+                  .shape = FactoryShape::Progression,
+                  .aten = {.forwards = true, .takes = has_atens_length}});
+}
+
+// NumPy's form of a range, which also serves vmap.
+Operator batched_range(std::string schema, Body body, Derivative derivative, BoxedHandle* handle) {
+  return factory({.schema = std::move(schema),
+                  .body = std::move(body),
+                  .promotion = Promotion::DefaultOrComplex,
+                  .derivative = std::move(derivative),
+                  .reads_values = true,
+                  .shape = FactoryShape::StepsByBatch,
+                  .batched = handle,
+                  .handle = handle});
+}
+
+// ATen's form: four overloads, in which each end is a number or a tensor.
+Operators range_overloads(const std::string& name, const std::string& parameters, Body body,
+                          const Operator& batched) {
+  Operators overloads;
   for (const auto& [start, end] : {std::pair{"Scalar", "Scalar"},
                                    {"Tensor", "Tensor"},
                                    {"Tensor", "Scalar"},
                                    {"Scalar", "Tensor"}}) {
-    const std::string overload = rows.empty() ? "" : c10::str(start, "_", end);
-    rows.push_back(factory_row(c10::str(name, rows.empty() ? "" : ".", overload, "(", start,
-                                        " start, ", end, " end, int steps", parameters, ")"),
-                               body, Promotion::DefaultOrComplex,
-                               rows.empty() ? "out" : overload + "_out", derivative));
+    const bool takes_tensors = !overloads.empty();
+    const std::string overload = takes_tensors ? c10::str(start, "_", end) : "";
+    overloads.push_back(
+        factory({.schema = c10::str(name, takes_tensors ? "." : "", overload, "(", start,
+                                    " start, ", end, " end, int steps", parameters, ")"),
+                 .body = body,
+                 .promotion = batched.promotion,
+                 .derivative = batched.derivative,
+                 .out_overload = takes_tensors ? overload + "_out" : "out",
+                 .reads_values = takes_tensors,
+                 .shape = FactoryShape::Steps,
+                 .batched = batched.handle,
+                 .aten = {.forwards = true}}));
   }
-  return rows;
+  return overloads;
 }
 
 }  // namespace
 
-Rows rows() {
-  using enum Promotion;
-  const Rows others = {
-      factory_row("arange(Scalar end)", typed<arange_from_zero>, IntegerOrDefault, "out"),
-      factory_row("arange.start(Scalar start, Scalar end)", typed<arange_by_one>, IntegerOrDefault,
-                  ""),
-      factory_row("arange.start_step(Scalar start, Scalar end, Scalar step=1)", typed<arange>,
-                  IntegerOrDefault, "start_out"),
-      // NumPy's forms, which also serve vmap.
-      factory_row("batched_linspace(Tensor start, Tensor end, int steps, bool endpoint=True)",
-                  typed<batched_linspace>, DefaultOrComplex, "out", linspace_derivative),
-      factory_row("batched_logspace(Tensor start, Tensor end, int steps, float base=10.0, "
-                  "bool endpoint=True)",
-                  typed<batched_logspace>, DefaultOrComplex, "out", logspace_derivative),
-      {.schema = "power_of_base(Tensor self, float base)",
-       .body = typed<power_of_base>,
-       .promotion = CommonFloat,
-       .derivative = power_derivative},
-  };
-  return join(
-      {others, spacing_rows("linspace", "", typed<linspace>, linspace_derivative),
-       spacing_rows("logspace", ", float base=10.0", typed<logspace>, logspace_derivative)});
-}
-
 Definitions define() {
-  return {stubs_of<Kernels>(), rows()};
+  const Operator linspaces =
+      batched_range("batched_linspace(Tensor start, Tensor end, int steps, bool endpoint=True)",
+                    unboxed<batched_linspace_body>, linspace_derivative, &batched_linspace);
+  const Operator logspaces = batched_range(
+      "batched_logspace(Tensor start, Tensor end, int steps, float base=10.0, bool endpoint=True)",
+      unboxed<batched_logspace_body>, logspace_derivative, &batched_logspace);
+  const Operators others = {
+      arange_overload("arange(Scalar end)", unboxed<arange_from_zero>, "out"),
+      arange_overload("arange.start(Scalar start, Scalar end)", unboxed<arange_by_one>, ""),
+      arange_overload("arange.start_step(Scalar start, Scalar end, Scalar step=1)", unboxed<arange>,
+                      "start_out"),
+      linspaces,
+      logspaces,
+      {.schema = "power_of_base(Tensor self, float base)",
+       .body = unboxed<power_of_base_body>,
+       .promotion = Promotion::CommonFloat,
+       .derivative = power_derivative,
+       .handle = &power_of_base},
+  };
+  return {stubs_of<Kernels>(),
+          join({others, range_overloads("linspace", "", unboxed<linspace>, linspaces),
+                range_overloads("logspace", ", float base=10.0", unboxed<logspace>, logspaces)})};
 }
 
 }  // namespace ext::ops::ranges

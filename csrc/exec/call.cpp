@@ -1,4 +1,4 @@
-#include "call.h"
+#include "exec/call.h"
 
 #include <ATen/ScalarOps.h>
 #include <ATen/native/TypeProperties.h>
@@ -28,7 +28,7 @@ ScalarType promote(const Call& call, bool with_scalars) {
 
 ScalarType result_dtype(const Call& call) {
   const ScalarType default_dtype = c10::get_default_dtype_as_scalartype();
-  switch (call.overload.row->promotion) {
+  switch (call.overload.op->promotion) {
     case Promotion::Self:
       return call.inputs.front().scalar_type();
     case Promotion::SelfAndScalars:
@@ -51,6 +51,22 @@ ScalarType result_dtype(const Call& call) {
   TORCH_INTERNAL_ASSERT(false);
 }
 
+OutputMask requested_outputs(const Call& call) {
+  const Operator& op = *call.overload.op;
+  if (!op.has_output_mask) {
+    return (OutputMask{1} << op.outputs.size()) - 1;
+  }
+  const auto flags = call.arguments.back().toBoolList();
+  EXT_CHECK(flags.size() == op.outputs.size(), call.name(), ": output_mask must have ",
+            op.outputs.size(), " elements, not ", flags.size());
+  OutputMask wanted = 0;
+  for (size_t output = 0; output < flags.size(); ++output) {
+    wanted |= OutputMask{flags.get(output)} << output;
+  }
+  EXT_CHECK(wanted != 0, call.name(), ": output_mask must ask for some output");
+  return wanted;
+}
+
 std::string python_name(ScalarType dtype) {
   return std::string(c10::getDtypeNames(dtype).first);
 }
@@ -64,15 +80,20 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
                   declared[i].type()->kind() == c10::TypeKind::OptionalType,
               name(), ": ", declared[i].name(), " must be a tensor, not None");
   }
+  const size_t outs = overload.form == Form::Out ? overload.op->outputs.size() : 0;
+  arguments = stack.slice(0, stack.size() - outs);
+  wanted = requested_outputs(*this);
   if (overload.form == Form::Inplace) {
-    destination = stack[overload.self_position].toTensor();
-  } else if (overload.form == Form::Out) {
-    destination = stack.back().toTensor();
-    arguments = stack.slice(0, stack.size() - 1);
+    destinations.push_back(stack[overload.self_position].toTensor());
+  }
+  for (size_t output = 0; output < outs; ++output) {
+    if (wanted >> output & 1) {
+      destinations.push_back(stack[arguments.size() + output].toTensor());
+    }
   }
 
-  if (overload.row->is_factory()) {
-    const auto options = destination.defined() ? destination.options() : factory_options();
+  if (overload.op->kind == Kind::Factory) {
+    const auto options = destinations.empty() ? factory_options() : destinations[0].options();
     device = options.device();
     dtype = options.dtype().toScalarType();
   } else {
@@ -82,7 +103,7 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
         if (device.is_cpu()) {
           device = inputs.back().device();
         }
-      } else if (argument.isScalar() && overload.row->promotion == Promotion::Operands) {
+      } else if (argument.isScalar() && overload.op->promotion == Promotion::Operands) {
         inputs.push_back(at::native::wrapped_scalar_tensor(argument.toScalar()));
       }
     }
@@ -122,8 +143,10 @@ void Call::check_supported(c10::ArrayRef<ScalarType> dtypes) const {
     check_layout(input.layout());
   }
   if (overload.form == Form::Out) {
-    check_layout(destination.layout());
-  } else if (overload.row->is_factory()) {
+    for (const Tensor& out : destinations) {
+      check_layout(out.layout());
+    }
+  } else if (overload.op->kind == Kind::Factory) {
     check_layout(factory_options().layout());
   }
 

@@ -1,12 +1,11 @@
-#include "one_row.h"
+#include "exec/one_row.h"
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/MemoryOverlap.h>
 #include <ATen/cuda/EmptyTensor.h>
 #include <c10/util/strides.h>
 
-#include "cpu/huge_pages.h"
-#include "cuda/loop.h"
+#include "exec/loops.h"
 
 namespace ext {
 namespace {
@@ -49,23 +48,14 @@ Tensor allocate_like(const Tensor& model) {
     }
   }
   Tensor output = at::detail::empty_strided_cpu(model.sizes(), strides, model.scalar_type());
-  cpu::request_huge_pages(output.mutable_data_ptr(), output.nbytes());
+  prepare_fresh_output(output);
   return output;
 }
 
 }  // namespace
 
-void run_rows(const DispatchStub& stub, const void* functor, const Rows& rows, int64_t count,
-              at::Device device) {
-  if (device.is_cpu()) {
-    cpu::run({stub, functor}, rows, count);
-  } else if constexpr (kWithCuda) {
-    cuda::run({stub, functor}, rows, count, device);
-  }
-}
-
-Tensor run_in_one_row(const Call& call, const DispatchStub& stub, const void* functor) {
-  const int64_t element_size = stub.element_size;
+Outputs run_in_one_row(const Call& call, const BoundKernel& kernel) {
+  const int64_t element_size = kernel.stub.element_size;
   const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
   const auto row_of = [&](const Tensor& tensor) {
     const bool usable = tensor.device() == call.device && tensor.scalar_type() == call.dtype;
@@ -73,27 +63,35 @@ Tensor run_in_one_row(const Call& call, const DispatchStub& stub, const void* fu
     return Row{usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
                stride * element_size};
   };
-  Rows rows{};
-  std::ranges::transform(call.inputs, rows.begin() + 1, row_of);
-  Tensor output = call.destination;
-  const bool fits =
-      output.defined() ? output.sizes() == model.sizes() && row_of(output).stride > 0
-                       : !call.overload.row->is_contiguous_on(call.device) || model.is_contiguous();
-  if (!fits || std::ranges::min(rows, {}, &Row::stride).stride < 0) {
+  const auto fits = [&](const Tensor& destination) {
+    return destination.sizes() == model.sizes() && row_of(destination).stride > 0;
+  };
+  const int output_count = kernel.outputs();
+  Rows rows;
+  const auto inputs = std::span(rows).subspan(output_count, call.inputs.size());
+  std::ranges::transform(call.inputs, inputs.begin(), row_of);
+  const bool outputs_fit =
+      call.destinations.empty()
+          ? !call.overload.op->is_contiguous_on(call.device) || model.is_contiguous()
+          : std::ranges::all_of(call.destinations, fits);
+  if (!outputs_fit || std::ranges::min(inputs, {}, &Row::stride).stride < 0) {
     return {};
   }
 
-  if (output.defined()) {
+  for (const Tensor& destination : call.destinations) {
     for (const Tensor& input : call.inputs) {
-      at::assert_no_partial_overlap(output, input);
+      at::assert_no_partial_overlap(destination, input);
     }
-  } else {
-    output = allocate_like(model);
   }
-  const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
-  rows[0] = {static_cast<char*>(output.mutable_data_ptr()), stride * element_size};
-  run_rows(stub, functor, rows, output.numel(), call.device);
-  return output;
+  Outputs outputs;
+  for (int i = 0; i < output_count; ++i) {
+    const Tensor& output = outputs.emplace_back(call.destinations.empty() ? allocate_like(model)
+                                                                          : call.destinations[i]);
+    const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
+    rows[i] = {static_cast<char*>(output.mutable_data_ptr()), stride * element_size};
+  }
+  run_loop(kernel, rows, model.numel(), call.device);
+  return outputs;
 }
 
 }  // namespace ext

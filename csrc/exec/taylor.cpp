@@ -1,4 +1,4 @@
-#include "ops/taylor.h"
+#include "exec/taylor.h"
 
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/scalar_tensor.h>
@@ -7,16 +7,12 @@
 namespace ext::ops {
 namespace {
 
-Tensor add(const Tensor& a, const Tensor& b) {
-  return a.defined() && b.defined() ? a.add(b) : (a.defined() ? a : b);
-}
-
 // sum + factor a b
 Tensor add_product(const Tensor& sum, const Tensor& a, const Tensor& b, double factor = 1) {
   if (!a.defined() || !b.defined()) {
     return sum;
   }
-  return add(sum, factor == 1 ? a.mul(b) : a.mul(b).mul_(factor));
+  return sum_of_terms(sum, factor == 1 ? a.mul(b) : a.mul(b).mul_(factor));
 }
 
 Tensor or_zero(const Tensor& c) {
@@ -60,7 +56,7 @@ Taylor Taylor::compose(const Coefficients& f) const {
 
 Taylor operator+(const Taylor& a, const Taylor& b) {
   return generate(std::max(a.order_, b.order_),
-                  [&](int k, const auto&) { return add(a.at(k), b.at(k)); });
+                  [&](int k, const auto&) { return sum_of_terms(a.at(k), b.at(k)); });
 }
 
 Taylor operator*(const Taylor& a, const Taylor& b) {

@@ -1,18 +1,12 @@
-// Every difference between the torch versions that we build against.
+// The differences in the C++ interface of the torch versions that we build against.
 #pragma once
 
 #include <c10/util/intrusive_ptr.h>
-#include <torch/version.h>
 
 #include <memory>
 #include <type_traits>
 
 namespace ext::compat {
-
-constexpr int kTorchVersion = TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR;
-
-// From 2.14, clamp has no gradient on a scalar bound, and shares it evenly with a tensor bound.
-constexpr bool kClampSplitsTies = kTorchVersion >= 214;
 
 // Autograd nodes moved from shared_ptr to intrusive_ptr.
 template <typename Node, typename... Arguments>

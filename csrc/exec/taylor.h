@@ -6,7 +6,7 @@
 #include <memory>
 #include <typeindex>
 
-#include "call.h"
+#include "exec/pointwise.h"
 #include "kernel/curvature.h"
 
 namespace ext::ops {
@@ -42,7 +42,8 @@ class Taylor {
   // f(*this), from the coefficients of f at the point.
   Taylor compose(const Coefficients& f) const;
 
-  // The coefficients of a function at the point, at least up to this order.
+  // The coefficients of a function at the point, at least up to this order. They follow from its
+  // curvature, unless derivative_kernel(Function(), k) is a functor for each order k from 2 on.
   template <typename Function>
   Coefficients expand(int order) const;
 
@@ -91,7 +92,12 @@ Taylor::Coefficients Taylor::expand(int order) const {
     known[1] = evaluate(typename Unary<Function>::template Backward<double>(),
                         {Taylor(1).point(), point()});
   }
-  if (order >= std::ssize(known)) {
+  if constexpr (requires { derivative_kernel(Function(), 2); }) {
+    for (int k = known.size(); k <= order; ++k) {
+      known.push_back(
+          evaluate(derivative_kernel(Function(), k), {point()}).div_(std::tgamma(k + 1)));
+    }
+  } else if (order >= std::ssize(known)) {
     Taylor x = variable(point(), order - 2);
     x.expansions_ = expansions_;
     const Taylor curvature = Function::curvature(x);

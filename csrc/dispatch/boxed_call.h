@@ -1,0 +1,53 @@
+// A call as the dispatcher passes it. One boxed kernel per dispatch key serves every overload.
+#pragma once
+
+#include "registry/overload.h"
+
+namespace ext::dispatch {
+
+struct BoxedCall {
+  const Overload& overload;
+  const c10::OperatorHandle& handle;
+  c10::DispatchKeySet keys;
+  torch::jit::Stack& stack;
+
+  // With each `out`, if this form has them.
+  c10::IValue* begin() const { return end() - overload.schema.arguments().size(); }
+  c10::IValue* end() const { return stack.data() + stack.size(); }
+
+  Arguments arguments() const { return Arguments(begin(), end()); }
+
+  // What this form writes: nothing, `self`, or each `out`.
+  Outputs destinations() const {
+    Outputs written;
+    const size_t count = overload.form == Form::Functional ? 0 : overload.op->outputs.size();
+    const c10::IValue* const first = overload.form == Form::Inplace ? begin() : end() - count;
+    for (size_t output = 0; output < count; ++output) {
+      written.push_back(first[output].toTensor());
+    }
+    return written;
+  }
+
+  // Once the call is made.
+  Arguments results() const { return torch::jit::last(stack, overload.op->outputs.size()); }
+
+  void redispatch_below(c10::DispatchKey key) const {
+    handle.redispatchBoxed(keys & c10::DispatchKeySet(c10::DispatchKeySet::FULL_AFTER, key),
+                           &stack);
+  }
+
+  // Replaces the arguments with a tensor for each output.
+  void finish(Outputs results) const {
+    torch::jit::drop(stack, end() - begin());
+    for (Tensor& result : results) {
+      stack.emplace_back(std::move(result));
+    }
+  }
+};
+
+void autocast_to_float32(const BoxedCall& boxed, c10::DeviceType device);
+void autograd(const BoxedCall& boxed);
+void bump_versions(const BoxedCall& boxed);
+void functionalize(const BoxedCall& boxed);
+
+}  // namespace ext::dispatch

@@ -1,0 +1,34 @@
+// A smooth function of one tensor, from its struct in a family's kernels.h.
+#pragma once
+
+#include "exec/derivatives.h"
+#include "registry/unary.h"
+
+namespace ext::ops {
+
+template <typename Function>
+inline constinit UnaryHandles handles_of;
+
+template <typename Function>
+UnaryBodies unary_bodies() {
+  return {launch<Unary<Function>::template Value>, launch<Unary<Function>::template Backward>,
+          [](const Call& call) { return launch_curvature(call, Function()); }};
+}
+
+// For an operator whose last argument chooses between two functions.
+UnaryBodies either(bool (*chooses_first)(const Call&), UnaryBodies first, UnaryBodies second);
+
+using ext::unary;
+
+template <typename Function>
+Operators unary(const UnaryOptions& options) {
+  return unary(options, unary_bodies<Function>(), &handles_of<Function>);
+}
+
+// Functions that have nothing to declare but their names.
+template <OperatorName... kNames, typename... Functions>
+Operators unary(NamedFunctions<Named<kNames, Functions>...>) {
+  return join({unary<Functions>({kNames.letters})...});
+}
+
+}  // namespace ext::ops

@@ -1,0 +1,34 @@
+// What the builders of definitions share.
+#pragma once
+
+#include "registry/operator.h"
+
+namespace ext {
+
+Operators join(std::initializer_list<Operators> groups);
+
+// Its signature gains `dtype`, `layout`, `device` and `pin_memory`.
+Operator factory(Operator op);
+
+// A fused derivative of a function: a gradient and the inputs in, a gradient out.
+struct BackwardOptions {
+  std::string schema;
+  std::string derivative_of;
+  Body body;
+  Derivative derivative;
+  BoxedHandle* handle;
+  std::string out_overload = "grad_input";
+};
+
+Operator backward_operator(BackwardOptions options);
+
+// A backward operator is linear in its gradient, so its derivative there is itself.
+Tensor with_gradient(const BoxedHandle& backward, const Partial& p);
+
+// a b, but zero where either is, even if the other is not finite.
+inline constinit Handle<Tensor, Tensor> product_of_gradients;
+
+// The first two arguments as tensors. Either may be a number.
+std::pair<Tensor, Tensor> operands_of(Arguments arguments);
+
+}  // namespace ext
