@@ -58,6 +58,7 @@ def binary(spec: Spec, with_numbers: bool = True, selector: tuple[int, ...] = (1
             bound=spec.bound,
             dtypes=FLOATING[:1],
             variant="number_second",
+            drop_in_gradient=spec.drop_in_gradient,
         ),
     ]
     backward = Spec(

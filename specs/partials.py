@@ -88,23 +88,5 @@ def partial_errors(
 
 
 def differenceable(spec: Spec, tensors: Sequence[Tensor]) -> list[Tensor]:
-    """Without the points at which differences tell nothing.
-
-    At a negative whole order, log(I_v) changes beyond measure within a step. At a pole, a step
-    lands on either side.
-    """
-
-    def whole_below(x: Tensor, limit: float) -> Tensor:
-        return (x < limit) & (x == x.round())
-
-    a, b = tensors[:2]
-    singular = torch.zeros_like(a, dtype=torch.bool)
-    if spec.operator in ("log_iv", "iv_ratio"):
-        singular = whole_below(a, 0)
-    if spec.operator in ("beta", "betaln"):
-        singular = whole_below(a, 1) | whole_below(b, 1)
-    if spec.operator == "log_poch":
-        singular = whole_below(a, 1)
-    if spec.operator in ("betaln", "log_poch"):
-        singular |= whole_below(a + b, 1) & (a + b - a == b) & (a + b - b == a)
-    return [t[~singular] for t in tensors]
+    """Without the spec's singular points."""
+    return [t[~spec.singular(*tensors)] if spec.singular else t for t in tensors]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 import torch
@@ -46,6 +47,10 @@ class Uniform:
         return values.to(dtype)
 
 
+class Degrees(Uniform):
+    """A tensor of degrees. The host reads it, and the work grows with it."""
+
+
 AROUND_ZERO = Uniform(-5, 5)
 GRAD = Uniform(-1, 1)
 
@@ -59,6 +64,16 @@ class Ends:
 
 class Length:
     """The argument that makes a factory's result this long."""
+
+
+class DropInGradient(Enum):
+    """How near the drop-in mode's gradient is to our operator's, given what ATen's node saves."""
+
+    SAME_BITS = auto()
+    CLOSE = auto()
+    """ATen's formula runs on our values."""
+    LOSES_TAILS = auto()
+    """It comes from a rounded function of the input, so has no relative accuracy in the tails."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +113,8 @@ class Spec:
     """`exact` less a constant that would drown its derivatives."""
     step_bits: int = 50
     """How far below its arguments the steps of central differences lie."""
+    singular: Callable[..., Tensor] | None = None
+    """A mask of the points at which central differences tell nothing."""
     dtypes: tuple[torch.dtype, ...] = FLOATING
     variant: str = ""
     condition: str = ""
@@ -106,6 +123,11 @@ class Spec:
     """Where the functional form takes the tensor that the in-place form takes first."""
     orders: int = 2
     """How many times it is sure to be differentiable."""
+    internal: bool = False
+    """Whether it only serves other operators, and so has no function in `torch_ext`."""
+    fuses: bool = False
+    """Whether Inductor computes this function of one argument in its own loops."""
+    drop_in_gradient: DropInGradient = DropInGradient.SAME_BITS
 
     @property
     def name(self) -> str:
@@ -118,6 +140,15 @@ class Spec:
     @property
     def is_derivative(self) -> bool:
         return self.operator.endswith("_backward")
+
+    @property
+    def is_public(self) -> bool:
+        return not (self.internal or self.is_derivative)
+
+    @property
+    def takes_degrees(self) -> bool:
+        """Whether its last tensor holds degrees."""
+        return any(isinstance(argument, Degrees) for argument in self.arguments)
 
     @property
     def has_double_backward(self) -> bool:

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from specs.bounds import Allowance
 from specs.references.elementary import CLIP, clipped, ndtr, normal_density, sigmoid, softplus
-from specs.spec import AROUND_ZERO, EXP_EDGES, Spec
+from specs.spec import AROUND_ZERO, EXP_EDGES, DropInGradient, Spec
 
 X = (AROUND_ZERO,)
 
@@ -64,13 +64,23 @@ def near_the_dip(x: Tensor, *_: str, **__: str) -> Tensor:
 
 
 SPECS = [
-    Spec("sigmoid", X, sigmoid, lambda x: sigmoid(x) * sigmoid(-x), edges=EXP_EDGES),
+    Spec(
+        "sigmoid",
+        X,
+        sigmoid,
+        lambda x: sigmoid(x) * sigmoid(-x),
+        edges=EXP_EDGES,
+        fuses=True,
+        drop_in_gradient=DropInGradient.LOSES_TAILS,
+    ),
     Spec(
         "tanh",
         X,
         lambda x: mp.tanh(clipped(x)),
         lambda x: mp.sech(clipped(x)) ** 2,
         edges=(0.1733, 9, 19, 44, 52, 355, 373),
+        fuses=True,
+        drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),
     Spec(
         "log_sigmoid",

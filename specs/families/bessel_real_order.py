@@ -108,6 +108,11 @@ def points(count: int) -> list[Tensor]:
     return [v, x]
 
 
+def whole_below_zero(v: Tensor, x: Tensor) -> Tensor:
+    """At such an order, log(I_v) changes beyond measure within a step."""
+    return (v < 0) & (v == v.round())
+
+
 def bessel(
     name: str, value: Callable[..., mpf], slope: Callable[..., mpf], scipy: Callable[..., Tensor]
 ) -> list[Spec]:
@@ -128,6 +133,7 @@ def bessel(
             edges=EDGES,
             pole_at_zero=True,
             centered=centered_ratio if name == "iv_ratio" else None,
+            singular=whole_below_zero if name in ("log_iv", "iv_ratio") else None,
             composite=scipy,
             sample_domain=points,
         )

@@ -13,7 +13,9 @@ from specs.references.gamma import (
     lgamma,
     lgamma_terms,
     log_poch,
+    on_pole,
     polygamma,
+    sum_on_pole,
 )
 from specs.references.quantile import SHAPE, UNIT, guess, invert, reciprocal, two_shapes
 from specs.references.scipy import from_scipy
@@ -156,6 +158,7 @@ SPECS = [
             sample_domain=beta_function_points,
             step_bits=POLE_STEP_BITS,
             pole_at_zero=True,
+            singular=lambda a, b: on_pole(a) | on_pole(b) | sum_on_pole(a, b),
         )
     ),
     *multivariate(
@@ -168,6 +171,7 @@ SPECS = [
             sample_domain=beta_function_points,
             step_bits=POLE_STEP_BITS,
             pole_at_zero=True,
+            singular=lambda a, b: on_pole(a) | on_pole(b),
         )
     ),
     *multivariate(

@@ -24,6 +24,7 @@ from specs.references.scipy import from_scipy
 from specs.spec import (
     AROUND_ZERO,
     EXP_EDGES,
+    DropInGradient,
     Spec,
     Uniform,
 )
@@ -127,13 +128,23 @@ SPECS = [
         edges=(0.4, 0.6931471805599453, *EXP_EDGES),
         composite=lambda y: y + (-(-y).expm1()).log(),
     ),
-    Spec("exp", X, exp, exp, bound=ulp(2), edges=(88.72, 709.78, *EXP_EDGES)),
+    Spec(
+        "exp",
+        X,
+        exp,
+        exp,
+        bound=ulp(2),
+        edges=(88.72, 709.78, *EXP_EDGES),
+        fuses=True,
+        drop_in_gradient=DropInGradient.CLOSE,
+    ),
     Spec(
         "exp2",
         X,
         lambda x: 2 ** clipped(x),
         lambda x: 2 ** clipped(x) * mp.ln2,
         edges=(0.5, 126, 128, 128.4, 149, 150, 1022, 1024, 1075),
+        drop_in_gradient=DropInGradient.CLOSE,
     ),
     Spec(
         "expm1",
@@ -142,8 +153,18 @@ SPECS = [
         exp,
         bound=ulp(2),
         edges=(69.3, 88.72, 693, 709.78, *EXP_EDGES),
+        drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),
-    Spec("log", (POSITIVE,), log, log_slope, bound=ulp(2), edges=LOG_EDGES),
+    Spec(
+        "log",
+        (POSITIVE,),
+        log,
+        log_slope,
+        bound=ulp(2),
+        edges=LOG_EDGES,
+        fuses=True,
+        drop_in_gradient=DropInGradient.CLOSE,
+    ),
     Spec(
         "log1p",
         (Uniform(-0.9, 10),),
@@ -151,6 +172,8 @@ SPECS = [
         lambda x: log_slope(1 + x),
         bound=ulp(2),
         edges=LOG_EDGES,
+        fuses=True,
+        drop_in_gradient=DropInGradient.CLOSE,
     ),
     Spec(
         "sinc",
@@ -192,6 +215,7 @@ SPECS = [
             (AROUND_ZERO, POSITIVE),
             lambda x, y: x and x * log(y),
             lambda x, y: x and x * log_slope(y),
+            drop_in_gradient=DropInGradient.CLOSE,
         )
     ),
     *binary(
@@ -200,6 +224,7 @@ SPECS = [
             (AROUND_ZERO, POSITIVE),
             lambda x, y: x and x * log1p(y),
             lambda x, y: x and x * log_slope(1 + y),
+            drop_in_gradient=DropInGradient.CLOSE,
         )
     ),
 ]

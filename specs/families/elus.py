@@ -48,6 +48,7 @@ SPECS = [
         lambda x: elu(x, *map(mpf, SELU)),
         lambda x: elu_slope(x, *map(mpf, SELU)),
         edges=EXP_EDGES,
+        fuses=True,
     ),
     Spec("elu_double_backward", (GRAD, GRAD, AROUND_ZERO, 2, 2, 1, 1, False), dtypes=FLOATING[:1]),
 ]

@@ -6,7 +6,7 @@ from mpmath import mpf
 
 from specs.references.elementary import CLIP, clipped, exp, ndtr, normal_density
 from specs.references.scipy import from_scipy
-from specs.spec import FLOATING, GRAD, Spec, Uniform
+from specs.spec import FLOATING, GRAD, DropInGradient, Spec, Uniform
 
 ERF_EDGES = (1, 3.92, 4, 5.93, 6, 9.2, 9.38, 10.06, 13, 26.55, 26.63, 27.23, 37)
 NORMAL_EDGES = (5.4, 8.3, 9, 12.95, 14.2, 18, 37.52, 38.48, 53, 1e4, 1.8e19, 1.3e154)
@@ -89,6 +89,7 @@ SPECS = [
         normal_density,
         edges=NORMAL_EDGES,
         reference=lambda x: torch.erfc(-x / 2**0.5) / 2,
+        drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),
     Spec(
         "ndtri",
@@ -96,6 +97,7 @@ SPECS = [
         ndtri,
         lambda p: mp.sqrt(2 * mp.pi) * mp.exp(ndtri(p) ** 2 / 2),
         edges=(0.00062, 0.25, 0.5, 0.99938, 1 - 1e-10),
+        drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),
     Spec("log_ndtr", (Uniform(-8, 8),), log_ndtr, log_ndtr_slope, edges=NORMAL_EDGES),
     Spec(

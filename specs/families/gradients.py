@@ -7,4 +7,4 @@ from specs.spec import (
     Spec,
 )
 
-SPECS = [Spec("gradient_product", (GRAD, GRAD), composite=torch.mul)]
+SPECS = [Spec("gradient_product", (GRAD, GRAD), composite=torch.mul, internal=True)]

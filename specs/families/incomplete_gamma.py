@@ -10,7 +10,15 @@ from torch import Tensor
 from specs import random_inputs
 from specs.bounds import Allowance
 from specs.builders import binary, multivariate
-from specs.references.gamma import POLE_STEP_BITS, gamma_density, lgamma_terms, log_poch, polygamma
+from specs.references.gamma import (
+    POLE_STEP_BITS,
+    gamma_density,
+    lgamma_terms,
+    log_poch,
+    on_pole,
+    polygamma,
+    sum_on_pole,
+)
 from specs.references.quantile import SEAMS, SHAPE, UNIT, guess, invert, reciprocal, two_shapes
 from specs.references.scipy import from_scipy
 from specs.spec import Spec, Uniform
@@ -107,6 +115,7 @@ SPECS = [
             composite=from_scipy(lambda sp, a, m: sp.xlogy(1, sp.poch(a, m))),
             sample_domain=pochhammer_points,
             step_bits=POLE_STEP_BITS,
+            singular=lambda a, m: on_pole(a) | sum_on_pole(a, m),
         )
     ),
 ]

@@ -13,6 +13,7 @@ from torch import Tensor
 from specs.bounds import Allowance
 from specs.builders import binary
 from specs.spec import (
+    Degrees,
     Spec,
     Uniform,
 )
@@ -94,7 +95,7 @@ def previous_term(name: str, x: Tensor, degree: float) -> Tensor:
 def specs(name: str, family: Family, usual: Uniform) -> list[Spec]:
     """The accuracy tests vary the last tensor, so the exact values go with a fixed degree."""
     of_tensors, backward, number_first, fixed_degree = binary(
-        Spec(name, (usual, Uniform(0, 12)), allowance=Allowance.ENVELOPE)
+        Spec(name, (usual, Degrees(0, 12)), allowance=Allowance.ENVELOPE)
     )
     fixed_degree = replace(
         of_tensors,

@@ -77,3 +77,13 @@ def lgamma_terms(a: Tensor, other: Tensor) -> Tensor:
     """
     terms = torch.lgamma(a).abs().minimum(torch.lgamma(other).abs()).clamp(max=40)
     return (terms + 1).where(torch.minimum(a, other) < 10, 0)
+
+
+def on_pole(x: Tensor) -> Tensor:
+    """There a step of a central difference lands on either side."""
+    return (x <= 0) & (x == x.round())
+
+
+def sum_on_pole(a: Tensor, b: Tensor) -> Tensor:
+    """Of the exact sum, not the rounded one."""
+    return on_pole(a + b) & (a + b - a == b) & (a + b - b == a)

@@ -10,19 +10,10 @@ import torch_ext
 from specs.families import SPECS
 from tests.support import inf, run_python
 from torch_ext._integration.fast_calls import FALLBACKS
-from torch_ext._table import OVERLOADS
 
 HOMES = (torch.special, torch.nn.functional, torch)
-INTERNAL = (
-    "_backward",
-    "_gradients",
-    "batched_linspace",
-    "batched_logspace",
-    "power_of_base",
-    "_product",
-)
 # Variants may use arguments that only torch.ops has.
-PUBLIC = [s for s in SPECS if not s.operator.endswith(INTERNAL) and s.variant != "scaled"]
+PUBLIC = [s for s in SPECS if s.is_public and s.variant != "scaled"]
 
 
 def builtin(spec, name):
@@ -34,7 +25,8 @@ def builtin(spec, name):
 
 
 def test_every_operator_has_a_documented_function():
-    for name in {overload.name for overload in OVERLOADS if not overload.name.endswith(INTERNAL)}:
+    in_place = {f"{spec.operator}_" for spec in PUBLIC if spec.inplace is not None}
+    for name in {spec.operator for spec in PUBLIC} | in_place:
         function = getattr(torch_ext, name)
         assert len(function.__doc__) > 10 and "return" in FALLBACKS[function].__annotations__
         assert (

@@ -85,8 +85,8 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
     """Sorted, a vector lies in one region. Shuffled, it holds several, and NaNs."""
     count = 2000
     tensors = [torch.cat([t, random_bits(count, dtype)]) for t in spec.tensors((count,), dtype)]
-    if "polynomial" in spec.operator and spec.variant != "number_second":
-        tensors[-1] = tensors[-1].clamp(max=40)  # the degree
+    if spec.takes_degrees:
+        tensors[-1] = tensors[-1].clamp(max=40)
     tensors = [t.to(device) for t in tensors]
     ordered, shuffled = tensors[-1].argsort(), torch.randperm(2 * count, device=device)
 

@@ -10,10 +10,10 @@ from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import POINTWISE, assert_same_bits, ext
 
-WITHOUT_TWIN = [s for s in POINTWISE if s.sample_domain and hasattr(torch_ext, s.operator)]
+WITHOUT_TWIN = [s for s in POINTWISE if s.sample_domain and s.aten is None]
 
 
-@pytest.mark.parametrize("spec", [s for s in WITHOUT_TWIN if s.operator != "zeta"])
+@pytest.mark.parametrize("spec", WITHOUT_TWIN)
 @pytest.mark.parametrize("dtype", FLOATING[::3])
 def test_a_number_is_not_rounded_to_the_tensors_dtype(spec, dtype, device):
     for position in range(spec.tensor_count):

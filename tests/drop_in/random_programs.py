@@ -81,7 +81,7 @@ def operator(rng, spec=None):
 
     def step(pool, run):
         tensors = make(pool)
-        if style == "masked" and "polynomial" not in spec.name:
+        if style == "masked" and not spec.takes_degrees:
             mask = torch.ones(SIDE, SIDE, dtype=torch.bool).triu()
             tensors[-1] = torch.where(mask, tensors[-1], hostile)
             result = torch.where(mask, spec.call(spec.aten, *tensors), 0)

@@ -10,6 +10,7 @@ from torch.utils.checkpoint import checkpoint
 import torch_ext
 from specs.families import SPECS
 from specs.inputs import hard_inputs
+from specs.spec import DropInGradient
 from tests.drop_in.random_programs import TWINS
 from tests.support import run_python
 
@@ -39,7 +40,7 @@ def assert_within_ulp(actual, expected, ulp, name):
 @pytest.mark.parametrize("grad_mode", [torch.enable_grad, torch.inference_mode])
 def test_every_operator(specs, grad_mode, device):
     def inputs(spec):
-        if "polynomial" in spec.name:  # the last tensor is the degree
+        if spec.takes_degrees:
             return spec.tensors((64,), torch.float32, device)
         return [t.to(device) for t in hard_inputs(spec, torch.float32, count=40)]
 
@@ -61,8 +62,7 @@ def test_every_operator(specs, grad_mode, device):
     eager = with_gradients(function(arguments))
     for spec, (value, *gradients), (expected, *wanted) in zip(specs, compiled, eager, strict=True):
         assert_within_ulp(value, expected, 4, spec.name)
-        if spec.operator in ("ndtr", "ndtri", "expm1", "sigmoid", "tanh"):
-            # From the saved result, eager mode's gradient has no relative accuracy in the tails.
+        if spec.drop_in_gradient is DropInGradient.LOSES_TAILS:
             torch.testing.assert_close(gradients, wanted, rtol=1e-4, atol=1e-6, equal_nan=True)
         else:
             assert_within_ulp(

@@ -14,6 +14,7 @@ from torch.testing._internal.two_tensor import TwoTensor
 from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_contexts
 
 import torch_ext
+from specs.spec import DropInGradient
 from tests.drop_in.random_programs import TWINS, has_atens_derivative
 from tests.support import Recorder, assert_same_bits
 
@@ -22,8 +23,6 @@ DIFFERENTIABLE = [
     (spec, i) for spec in TWINS for i in range(spec.tensor_count) if has_atens_derivative(spec, i)
 ]
 differentiable = pytest.mark.parametrize(("spec", "position"), DIFFERENTIABLE)
-# Their formulas run on our values, and so are in no position to be better.
-KEPT = {"exp", "exp2", "expm1", "sigmoid", "tanh", "log", "log1p", "xlogy", "xlog1py"}
 
 
 def on_stock_and_in_the_mode(program):
@@ -86,10 +85,10 @@ def test_the_gradient_is_ours_even_after_the_mode(spec, position, device):
     actual, ours = (
         grad(y.sum(), tensors[position])[0] for y in (result, spec.call(spec.ours, *tensors))
     )
-    if spec.operator in KEPT | {"ndtr", "ndtri"}:  # these two save a rounded function of the input
-        torch.testing.assert_close(actual, ours)
-    else:
+    if spec.drop_in_gradient is DropInGradient.SAME_BITS:
         assert_same_bits(actual, ours)
+    else:
+        torch.testing.assert_close(actual, ours)
 
 
 @differentiable
@@ -165,7 +164,7 @@ def test_what_aten_does_not_differentiate_may_be_overwritten(spec):
 @pytest.mark.parametrize("reentrant", [False, True])
 @pytest.mark.parametrize("forward_in_mode", [False, True])
 def test_checkpointing_across_a_switch(spec, reentrant, forward_in_mode):
-    position = spec.tensor_count - 1 if "polynomial" not in spec.name else 0
+    position = 0 if spec.takes_degrees else spec.tensor_count - 1
     operator, x = next(forms(spec, position))
     if spec.name == "zeta.number_second" and not forward_in_mode:
         pytest.skip("ATen raises")

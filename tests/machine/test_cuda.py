@@ -10,9 +10,7 @@ from tests.support import FACTORIES, POINTWISE, assert_same_bits, bits, each_dty
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 # A tensor of degrees is read by the host, which a graph cannot capture.
-CAPTURABLE = [
-    s for s in POINTWISE if "polynomial" not in s.operator or s.variant == "number_second"
-]
+CAPTURABLE = [s for s in POINTWISE if not s.takes_degrees]
 
 
 @pytest.mark.parametrize("spec", POINTWISE)

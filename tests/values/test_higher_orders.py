@@ -11,12 +11,12 @@ from torch.masked import masked_tensor
 from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
-from specs.families import SPEC_BY_NAME
+from specs.families import SPEC_BY_NAME, SPECS_BY_FAMILY
 from tests.support import POINTWISE, Recorder, ext, inf, nan
 
 FUNCTIONS = [spec for spec in POINTWISE if not spec.is_derivative]
-OF_ONE_ARGUMENT = [s for s in FUNCTIONS if hasattr(ext, f"{s.operator}_double_backward")]
-POLYNOMIALS = [s for s in FUNCTIONS if "polynomial" in s.name and s.slope]
+OF_ONE_ARGUMENT = [s for s in FUNCTIONS if s.has_double_backward]
+POLYNOMIALS = [s for s in SPECS_BY_FAMILY["polynomials"] if s.slope]
 
 
 def derivatives(function, x, count):
@@ -33,8 +33,8 @@ def derivatives(function, x, count):
 def test_a_zero_gradient_gives_zero_at_every_order(spec, dtype, device):
     hostile = [-inf, -1e30, -2, -1, 0, 1, 2, 1e30, inf, nan]
     columns = [hostile] * spec.tensor_count
-    if "polynomial" in spec.name and spec.variant != "number_second":
-        columns[-1] = [0, 3, 400, nan]  # the degree
+    if spec.takes_degrees:
+        columns[-1] = [0, 3, 400, nan]
     points = torch.tensor(list(itertools.product(*columns)), dtype=dtype, device=device)
     inputs = [t.requires_grad_() for t in points.T.clone().unbind()]
     zeros = torch.zeros_like(inputs[0])
@@ -44,7 +44,7 @@ def test_a_zero_gradient_gives_zero_at_every_order(spec, dtype, device):
 
     assert torch.func.jvp(function, tuple(inputs), (zeros,) * len(inputs))[1].equal(zeros)
     results = [torch.where(zeros > 0, function(*inputs), 0)]
-    for _ in range(4 if spec in OF_ONE_ARGUMENT else 2):
+    for _ in range(4 if spec.has_double_backward else 2):
         total = sum(results).sum()
         if total.requires_grad:
             results = grad(total, inputs, create_graph=True, materialize_grads=True)

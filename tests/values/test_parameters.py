@@ -10,14 +10,14 @@ import torch
 
 import torch_ext
 from specs import random_inputs
-from specs.families import SPEC_BY_NAME, SPECS
+from specs.families import SPEC_BY_NAME, SPECS, SPECS_BY_FAMILY
 from specs.partials import by_autograd, differenceable, orders_of, partial_errors
 from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.support import assert_same_bits, ext, inf, nan
 
 every_spec = pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.sample_domain])
-BESSEL = ["iv", "ive", "log_iv", "kv", "kve", "log_kv", "iv_ratio"]
+BESSEL = [spec.name for spec in SPECS_BY_FAMILY["bessel_real_order"] if spec.exact]
 # By the order of the derivative: twice the worst measured error. The bound is 1e-10.
 PARTIAL_TOLERANCES = {1: 1e-12, 2: 3e-11}
 

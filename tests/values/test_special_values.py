@@ -1,9 +1,11 @@
+import mpmath as mp
 import pytest
 import torch
 
+from specs.bounds import SEVERAL_ARGUMENTS
 from specs.families.bessel import airy_envelope
 from specs.spec import FLOATING
-from tests.support import assert_same_bits, ext
+from tests.support import POINTWISE, assert_same_bits, each_dtype, ext, inf
 
 
 @pytest.mark.parametrize("dtype", FLOATING[:2])
@@ -13,28 +15,21 @@ def test_airy_stays_within_its_envelope_past_its_limit(dtype, device):
     assert (ext.airy_ai(x).abs() <= airy_envelope(x.double()) * (1 + 1e-6)).all()
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-@pytest.mark.parametrize(
-    "name",
-    [
-        "i1",
-        "i1e",
-        "bessel_j1",
-        "erf",
-        "erfinv",
-        "tanh",
-        "expm1",
-        "log1p",
-        "silu",
-        "mish",
-        "gelu",
-        "selu",
-        "lambertw",
-    ],
-)
-def test_the_sign_of_zero_is_kept(name, dtype, device):
+def slope_through_origin(spec):
+    """Zero unless the function passes through the origin."""
+    arguments = spec.bind(mp.mpf(0))
+    passes = spec.exact(*arguments, **spec.keywords) == 0
+    return spec.slope(*arguments, **spec.keywords) if passes else 0
+
+
+OF_ONE_ARGUMENT = [s for s in POINTWISE if s.slope and s.bound != SEVERAL_ARGUMENTS]
+THROUGH_ORIGIN = [s for s in OF_ONE_ARGUMENT if 0 < slope_through_origin(s) < inf]
+
+
+@each_dtype(THROUGH_ORIGIN)
+def test_the_sign_of_zero_is_kept(spec, dtype, device):
     zeros = torch.tensor([0.0, -0.0], dtype=dtype, device=device)
-    assert_same_bits(getattr(ext, name)(zeros), zeros)
+    assert_same_bits(spec.call(spec.ours, zeros), zeros)
 
 
 @pytest.mark.parametrize("name", ["iv", "ive", "iv_ratio"])
