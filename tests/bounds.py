@@ -48,5 +48,5 @@ def assert_within_bound(spec, tensors, result, measured=None):
     error = errors[worst].item()
     inputs = [t[worst].item() for t in tensors]
     assert error <= tolerance(spec, result.dtype, error, measured), (
-        f"{error:.3f} ULP at {inputs}: {result[worst].item()}"
+        f"{spec.name}: {error:.3f} ULP at {inputs}: {result[worst].item()}"
     )

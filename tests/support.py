@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import tree_flatten, tree_map_only
 
 from specs.families import SPECS
 from specs.spec import Ends, Uniform, exact_overload
@@ -83,6 +83,28 @@ def functions(spec, dtype, device, size=6):
         yield of_tensors(in_place, spec.self_first(args), {})
 
 
+def every_form(specs, device, in_place=True):
+    """What `functions` gives for each spec, as two dictionaries. The tensors require grad."""
+    forms, inputs = {}, {}
+    for spec in specs:
+        names = [spec.name, f"{spec.name} in place"] if in_place else [spec.name]
+        for name, (function, tensors) in zip(
+            names, functions(spec, torch.float32, device), strict=False
+        ):
+            forms[name], inputs[name] = function, [t.clone().requires_grad_() for t in tensors]
+    return forms, inputs
+
+
+def gradients_by_name(results, inputs):
+    """Of the sum of the results' squares, in one backward pass."""
+    leaves, structure = tree_flatten(inputs)
+    outputs = list(results.values())
+    vectors = [2 * output.detach() for output in outputs]
+    return structure.unflatten(
+        torch.autograd.grad(outputs, leaves, vectors, materialize_grads=True)
+    )
+
+
 def layout(tensor):
     """The stride of a dimension with one element means nothing."""
     strides = [s for s, n in zip(tensor.stride(), tensor.shape, strict=True) if n > 1]
@@ -98,9 +120,11 @@ def bits(tensor):
     return tensor.view(INTEGER_OF_SIZE[tensor.itemsize])
 
 
-def assert_same_bits(actual, expected):
-    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
-    torch.testing.assert_close(bits(actual), bits(expected), rtol=0, atol=0)
+def assert_same_bits(actual, expected, name=""):
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape), name
+    actual, expected = bits(actual), bits(expected)
+    if not torch.equal(actual, expected):  # far quicker than what words the failure
+        torch.testing.assert_close(actual, expected, rtol=0, atol=0, msg=lambda m: f"{name} {m}")
 
 
 def every_value(dtype):

@@ -18,6 +18,7 @@ def test_the_main_report():
     assert float(i0_row[4]) <= 3
 
 
+@pytest.mark.slow
 def test_benchmarks(tmp_path, device):
     report, plot = tmp_path / "report.json", tmp_path / "plot.png"
     options = f"--preset classic --operators clamp_m* --dtypes int16 --rounds 1 --device {device}"
@@ -27,11 +28,13 @@ def test_benchmarks(tmp_path, device):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_benchmarks_where_aten_has_no_16_bit_kernel():
     options = "--preset small --operators erfcx --dtypes bfloat16 --rounds 1"
     assert "erfcx bfloat16 16 out" in run_python("-m", "benchmarks", *options.split()).stdout
 
 
+@pytest.mark.slow
 def test_the_survey():
     options = "--cells 12 --log2-sizes 0 8 --operators i0 xlogy --threads 1"
     printed = run_python("-m", "benchmarks.survey", *options.split()).stdout
@@ -46,11 +49,13 @@ def test_a_workload_gives_the_same_results_in_the_drop_in_mode(workload):
         torch.testing.assert_close(step(), expected, rtol=1e-3, atol=2e-3)
 
 
+@pytest.mark.slow
 def test_the_sweep():
     printed = run_python("-m", "tools.sweep", "i0", "--stride", "65537").stdout
     assert 1 < float(printed.split("|")[-4]) <= 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "truth"), [("matern", 1.5), ("von_mises_fisher", 200), ("student_copula", 4)]
 )

@@ -8,6 +8,7 @@ import torch
 
 import torch_ext
 from specs.families import SPECS
+from tests.sampling import each_spec, one_per_signature
 from tests.support import inf, run_python
 from torch_ext._integration.fast_calls import FALLBACKS
 
@@ -36,27 +37,51 @@ def test_every_operator_has_a_documented_function():
         assert pickle.loads(pickle.dumps(function)) is function
 
 
-@pytest.mark.parametrize("spec", PUBLIC)
-@pytest.mark.parametrize("suffix", ["", "_"])
-def test_the_same_call_as_in_torch(spec, suffix, device):
-    name = spec.operator + suffix
-    if suffix and spec.inplace is None:
-        pytest.skip("no in-place form")
+def sample_calls(spec, device):
+    """The name and the arguments of the function, and of its in-place form."""
     args, options = spec.sample(9, torch.float32, device)
-    args = spec.self_first(args) if suffix else args
+    yield spec.operator, args, options
+    if spec.inplace is not None:
+        yield f"{spec.operator}_", spec.self_first(args), options
 
-    def run(function):
-        return function(*[a.clone() if torch.is_tensor(a) else a for a in args], **options)
 
-    ours = getattr(torch_ext, name)
-    expected = run(builtin(spec, name))
-    torch.testing.assert_close(run(ours), expected, rtol=1e-4, atol=1e-5, equal_nan=True)
-    torch._dynamo.reset()
-    assert run(torch.compile(ours, backend="eager", fullgraph=True)).equal(run(ours))
-    assert run(FALLBACKS[ours]).equal(run(ours))
-    if "out" in inspect.signature(ours).parameters:
-        out = expected.new_empty(0)
-        assert ours(*args, **options, out=out) is out and out.equal(run(ours))
+def on_copies(function, args, options):
+    return function(*[a.clone() if torch.is_tensor(a) else a for a in args], **options)
+
+
+@pytest.mark.parametrize("spec", PUBLIC)
+def test_the_same_call_as_in_torch(spec, device):
+    for name, args, options in sample_calls(spec, device):
+        ours = getattr(torch_ext, name)
+        actual, expected = (on_copies(f, args, options) for f in (ours, builtin(spec, name)))
+        torch.testing.assert_close(actual, expected, rtol=1e-4, atol=1e-5, equal_nan=True)
+        assert on_copies(FALLBACKS[ours], args, options).equal(actual)
+        if "out" in inspect.signature(ours).parameters:
+            out = expected.new_empty(0)
+            assert ours(*args, **options, out=out) is out and out.equal(actual)
+
+
+@each_spec(PUBLIC, quick=one_per_signature(PUBLIC))
+def test_the_function_itself_compiles(spec, device):
+    for name, args, options in sample_calls(spec, device):
+        ours = getattr(torch_ext, name)
+        torch._dynamo.reset()
+        compiled = torch.compile(ours, backend="eager", fullgraph=True)
+        assert on_copies(compiled, args, options).equal(on_copies(ours, args, options))
+
+
+def test_dynamo_traces_every_function(device):
+    samples = {
+        f"{name} of {spec.name}": (getattr(torch_ext, name), args, options)
+        for spec in PUBLIC
+        for name, args, options in sample_calls(spec, device)
+    }
+
+    def run():
+        return {key: on_copies(*sample) for key, sample in samples.items()}
+
+    compiled = torch.compile(run, backend="eager", fullgraph=True)
+    torch.testing.assert_close(compiled(), run(), rtol=0, atol=0)
 
 
 def test_every_pointwise_name_of_torch_special():

@@ -9,6 +9,7 @@ import torch_ext
 from specs.families import SPECS
 from specs.inputs import random_bits
 from tests.layouts import random_shape, scatter
+from tests.sampling import one_dtype_quick
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout
 
 TRIALS = 12
@@ -20,7 +21,7 @@ def assert_writes_only_there(out):
     assert not storage.count_nonzero()
 
 
-@each_dtype(POINTWISE)
+@one_dtype_quick(POINTWISE)
 def test_any_layout(spec, dtype, device):
     rng = random.Random(f"{spec.name} {dtype}")
     for _ in range(TRIALS):
@@ -80,7 +81,7 @@ def test_a_factory_fills_any_layout_in_logical_order(spec, dtype, device):
         assert_writes_only_there(out)
 
 
-@each_dtype(POINTWISE)
+@one_dtype_quick(POINTWISE)
 def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
     """Sorted, a vector lies in one region. Shuffled, it holds several, and NaNs."""
     count = 2000
@@ -99,18 +100,18 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
         assert_same_bits(spec.call(spec.ours, *(t[i] for t in tensors)), expected[i])
 
 
-@each_dtype(SPECS)
-@pytest.mark.parametrize("step", [1, 2])
-def test_bits_do_not_depend_on_threads(spec, dtype, step, threads):
+@one_dtype_quick(SPECS)
+def test_bits_do_not_depend_on_threads(spec, dtype, threads):
     size = 3 * 33_337
     args, _ = spec.sample(size, dtype, "cpu")
     args = [a.view(3, -1) if torch.is_tensor(a) and not spec.is_factory else a for a in args]
-    results = []
-    for count in (1, 3):
-        threads(count)
-        out = torch.zeros(3, size, dtype=dtype)[:, : size // 3 * step : step]
-        results.append(spec.ours(*args, **{spec.out_argument: out}))
-    assert_same_bits(*results)
+    for step in (1, 2):
+        results = []
+        for count in (1, 3):
+            threads(count)
+            out = torch.zeros(3, size, dtype=dtype)[:, : size // 3 * step : step]
+            results.append(spec.ours(*args, **{spec.out_argument: out}))
+        assert_same_bits(*results)
 
 
 @pytest.mark.parametrize("spec", POINTWISE)

@@ -136,6 +136,7 @@ def test_the_tracer_refuses_what_it_cannot_follow():
         torch.jit.trace(lambda x: torch_ext.kaiser_window(4, True, x.size(0)), SHORT)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_aot_inductor_follows_a_size():
     module = Calling(*OF_A_SIZE.values())

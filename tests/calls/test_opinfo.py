@@ -8,9 +8,11 @@ from torch.testing._internal.common_methods_invocations import op_db
 import torch_ext
 from specs.families import SPEC_BY_NAME, SPECS
 from specs.spec import COMPLEX, FLOATING, INTEGER
+from tests.sampling import SAMPLE, WHOLE, slow
 from tests.support import bits, layout
 
-FACTORIES = ("arange", "linspace", "logspace")
+FACTORIES = {spec.operator for spec in SPECS if spec.is_factory}
+DTYPES = [*FLOATING, *INTEGER, *COMPLEX, torch.bool]
 
 
 def our_name(info):
@@ -20,6 +22,15 @@ def our_name(info):
 INFOS = [
     pytest.param(info, id=info.full_name) for info in op_db if hasattr(torch_ext, our_name(info))
 ]
+
+
+def samples(info, device, dtype, generate=None):
+    """`OpInfo`'s own methods walk the stack and seed every device, which takes far longer."""
+    return (generate or info.sample_inputs_func)(info, device, dtype, False)
+
+
+def error_inputs(info, device):
+    return info.error_inputs_func(info, device)
 
 
 def call(function, sample):
@@ -85,15 +96,15 @@ def test_every_operator_has_an_opinfo():
 
 
 @pytest.mark.parametrize("info", INFOS)
-@pytest.mark.parametrize("dtype", [*FLOATING, *INTEGER, *COMPLEX, torch.bool])
-def test_samples(info, dtype, device):
+@pytest.mark.parametrize(
+    ("dtype", "share"),
+    [(torch.float32, SAMPLE), (torch.int64, SAMPLE), *(slow(dtype, WHOLE) for dtype in DTYPES)],
+)
+def test_samples(info, dtype, device, share):
     if not info.supports_dtype(dtype, device) or (dtype.is_complex and info.name != "linspace"):
         pytest.skip("ATen or torch_ext lacks this dtype")
-    for sample in (
-        info.sample_inputs(device, dtype)
-        if is_special(info)
-        else info.reference_inputs(device, dtype)
-    ):
+    generate = None if is_special(info) else info.reference_inputs_func
+    for sample in share.among(samples(info, device, dtype, generate), one_in=4):
         if has_other_values_on_purpose(info, sample, dtype):
             continue
         expected, actual = call(info.op, sample), call(ours(info), sample)
@@ -111,7 +122,7 @@ def test_samples(info, dtype, device):
 
 @pytest.mark.parametrize("info", [p for p in INFOS if p.values[0].error_inputs_func])
 def test_error_inputs(info, device):
-    for error in info.error_inputs(device):
+    for error in error_inputs(info, device):
         sample = error.sample_input
         dtype = sample.kwargs["out"].dtype if "out" in sample.kwargs else None
         numbers_for_tensors = not error.error_regex  # which our Python API accepts

@@ -57,6 +57,7 @@ def test_the_specs_reach_every_overload():
     assert reached == {overload.op for overload in OVERLOADS if overload.outputs == 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", sorted(Path(__file__).parent.glob("stored/*.pt2.xz")), ids=lambda p: p.name
 )

@@ -12,9 +12,8 @@ from specs.families import SPECS
 from specs.inputs import hard_inputs
 from specs.spec import DropInGradient
 from tests.drop_in.random_programs import TWINS
+from tests.sampling import in_batches, one_per_signature, public, slow
 from tests.support import run_python
-
-BATCHES = [TWINS[i : i + 18] for i in range(0, len(TWINS), 18)]
 
 
 @pytest.fixture(autouse=True)
@@ -36,8 +35,8 @@ def assert_within_ulp(actual, expected, ulp, name):
     )
 
 
-@pytest.mark.parametrize("specs", BATCHES, ids=lambda specs: specs[0].name)
-@pytest.mark.parametrize("grad_mode", [torch.enable_grad, torch.inference_mode])
+@in_batches(TWINS, quick=one_per_signature(public(TWINS)))
+@pytest.mark.parametrize("grad_mode", [torch.enable_grad, slow(torch.inference_mode)])
 def test_every_operator(specs, grad_mode, device):
     def inputs(spec):
         if spec.takes_degrees:
@@ -117,10 +116,10 @@ def by_aot_inductor(x):
     "compiled",
     [
         torch.compile(hard_cases, fullgraph=True),
-        torch.compile(torch.inference_mode()(hard_cases), fullgraph=True),
-        torch.inference_mode()(torch.compile(hard_cases, fullgraph=True, dynamic=True)),
-        by_aot_compile,
-        by_aot_inductor,
+        slow(torch.compile(torch.inference_mode()(hard_cases), fullgraph=True)),
+        slow(torch.inference_mode()(torch.compile(hard_cases, fullgraph=True, dynamic=True))),
+        slow(by_aot_compile),
+        slow(by_aot_inductor),
     ],
     ids=["plain", "inference inside", "inference outside", "aot_compile", "AOTInductor"],
 )
@@ -132,6 +131,7 @@ def test_every_way_to_compile(compiled, device):
     assert integers.tolist() == [i * 10**9 + 1 for i in range(64)]
 
 
+@pytest.mark.slow
 def test_what_ours_refuses_is_atens():
     def function(x, degrees, small, bound):
         legendre = torch.special.legendre_polynomial_p
@@ -179,6 +179,7 @@ def test_a_checkpoint_around_compiled_code_across_a_switch():
     torch.testing.assert_close(torch.autograd.grad(result.sum(), x), expected)
 
 
+@pytest.mark.slow
 def test_compiled_code_follows_the_mode(tmp_path):
     """In one process, and through the caches on disk in the next."""
     code = """

@@ -1,4 +1,4 @@
-"""Random programs on stock PyTorch and in the drop-in mode. PROGRAMS=n runs n for each operator."""
+"""Random programs on stock PyTorch and in the drop-in mode. With -m "", PROGRAMS=n runs n each."""
 
 import os
 
@@ -7,7 +7,9 @@ import torch
 
 import torch_ext
 from tests.drop_in.random_programs import SIDE, TWINS, program, run_program
+from tests.sampling import SAMPLE, each_spec, slow
 
+PROGRAMS = int(os.environ.get("PROGRAMS", "2"))
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
@@ -37,8 +39,8 @@ def traits(tensor):
     return tensor.shape, tensor.stride(), tensor.dtype, tensor.requires_grad, tensor._version
 
 
-@pytest.mark.parametrize("spec", TWINS)
-@pytest.mark.parametrize("number", range(int(os.environ.get("PROGRAMS", "2"))))
+@each_spec(TWINS, quick=SAMPLE.among(TWINS, one_in=3))  # a program calls other operators too
+@pytest.mark.parametrize("number", [0, *map(slow, range(1, PROGRAMS))])
 def test_the_mode_differs_only_where_it_is_closer(spec, number):
     start = torch.randn(SIDE, SIDE, generator=torch.Generator().manual_seed(number))
     steps = what_works_on_stock(program(f"{spec.name} {number}", spec), start)

@@ -313,6 +313,7 @@ class Activations(torch.nn.Module):
         return F.selu(x) + F.selu(x * 1, inplace=True) + F.celu(x) + smooth + x.clamp(-1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_export_and_onnx_in_the_mode_and_after_it():
     x = (torch.randn(3),)

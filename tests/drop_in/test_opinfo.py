@@ -7,7 +7,15 @@ from torch.testing._internal.common_methods_invocations import op_db
 
 import torch_ext
 from specs.spec import COMPLEX, FLOATING, INTEGER
-from tests.calls.test_opinfo import call, expected_value, has_other_values_on_purpose, our_name
+from tests.calls.test_opinfo import (
+    FACTORIES,
+    call,
+    error_inputs,
+    expected_value,
+    has_other_values_on_purpose,
+    our_name,
+    samples,
+)
 from tests.support import of_tensors
 from torch_ext._library import _C
 
@@ -22,9 +30,9 @@ def test_every_rerouted_operator_has_an_opinfo():
 
 
 @pytest.mark.parametrize("info", INFOS)
-def test_samples(info, device):
+def test_samples(info, device, share):
     for dtype in info.supported_dtypes(device) & {*FLOATING, *INTEGER, *COMPLEX, torch.bool}:
-        for sample in info.sample_inputs(device, dtype):
+        for sample in share.among(samples(info, device, dtype)):
             aten = call(info.op, sample)
             with torch_ext.enabled(cuda=device == "cuda"):
                 ours = call(info.op, sample)
@@ -49,19 +57,17 @@ def test_error_inputs(info, device):
         except (RuntimeError, TypeError, ValueError) as error:
             return repr(error)
 
-    for error in info.error_inputs(device):
+    for error in error_inputs(info, device):
         expected = outcome(error.sample_input)
         with torch_ext.enabled(cuda=device == "cuda"):
             assert outcome(error.sample_input) == expected
 
 
-@pytest.mark.parametrize(
-    "info", [p for p in INFOS if p.values[0].name not in ("arange", "linspace", "logspace")]
-)
-def test_gradients(info, device):
+@pytest.mark.parametrize("info", [p for p in INFOS if p.values[0].name not in FACTORIES])
+def test_gradients(info, device, share):
     """Also where ATen has none, on the samples that keep the result finite."""
     with torch_ext.enabled(cuda=device == "cuda"):
-        for sample in info.sample_inputs(device, torch.float64):
+        for sample in share.among(samples(info, device, torch.float64), one_in=4):
             function, tensors = of_tensors(info.op, [sample.input, *sample.args], sample.kwargs)
             inputs = [t.clone().requires_grad_(t.is_floating_point()) for t in tensors]
             if function(*tensors).isfinite().all() and function(*tensors).numel():

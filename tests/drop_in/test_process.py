@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import run_python
+from tests.support import ROOT, run_python
 
 
 def test_switching_while_threads_compute():
@@ -89,6 +89,7 @@ for key in ("CPU", "AutogradCPU", "Autograd"):
     assert run_python("-c", code).stdout.splitlines() == [theirs, atens, *[ours, theirs] * 3]
 
 
+@pytest.mark.slow
 def test_a_checkpoint_from_before_the_import():
     code = """
 import torch, torch.utils.checkpoint
@@ -117,13 +118,14 @@ print(torch.i0(torch.tensor(90.0)).isfinite().item())
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_module", [False, True])
 def test_the_command_behaves_as_python_does(as_module, tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     (tmp_path / "sitecustomize.py").write_text("MINE = 1")
     program = [*(["-m", "program"] if as_module else [tmp_path / "program.py"]), "--", "--report"]
     python, ours = (
-        run_python("-O", *command, *program, check=False, PYTHONPATH=str(tmp_path))
+        run_python("-O", *command, *program, check=False, PYTHONPATH=f"{tmp_path}:{ROOT}")
         for command in ([], ["-m", "torch_ext", "run"])
     )
     assert (ours.returncode, ours.stderr) == (python.returncode, python.stderr)
@@ -135,7 +137,9 @@ def test_the_commands_options(tmp_path):
     script = tmp_path / "script.py"
     script.write_text("import torch_ext, torch; torch.i0(torch.ones(1)).exp().log(); exit(3)")
     options = ["--report", "--operators", "i0,log"]
-    process = run_python("-m", "torch_ext", "run", *options, script, check=False)
+    process = run_python(
+        "-m", "torch_ext", "run", *options, script, check=False, PYTHONPATH=str(ROOT)
+    )
     assert process.returncode == 3
     assert sorted(process.stderr.split()[-4:]) == ["1", "1", "i0", "log"]
 

@@ -47,7 +47,7 @@ def test_every_form_runs_our_kernel_and_then_atens_again(spec, mode, device):
 
 
 @pytest.mark.parametrize("spec", [s for s in TWINS if not s.is_factory])
-def test_strides_and_versions_are_atens(spec):
+def test_strides_and_versions_are_atens(spec, share):
     rng = random.Random(spec.name)
 
     def traits(tensors):
@@ -61,7 +61,7 @@ def test_strides_and_versions_are_atens(spec):
         exact = result.numel() and spec.operator not in ("hardtanh", "ndtr")
         return layout(result), exact and result.stride(), versions
 
-    for _ in range(30):
+    for _ in range(share.count(30)):
         tensors = [
             scatter(t, rng) for t in spec.tensors(random_shape(rng), rng.choice(FLOATING[:2]))
         ]

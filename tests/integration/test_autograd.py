@@ -8,7 +8,18 @@ from torch.autograd import forward_ad, grad, gradcheck, gradgradcheck
 from torch.utils.checkpoint import checkpoint
 
 from specs.families import SPECS
-from tests.support import POINTWISE, WITH_TENSORS, assert_same_bits, calls, ext, functions, nan
+from tests.sampling import in_batches, one_per_signature
+from tests.support import (
+    POINTWISE,
+    WITH_TENSORS,
+    assert_same_bits,
+    calls,
+    every_form,
+    ext,
+    functions,
+    gradients_by_name,
+    nan,
+)
 
 INPLACE = [spec for spec in POINTWISE if spec.inplace is not None]
 every_spec = pytest.mark.parametrize("spec", WITH_TENSORS)
@@ -126,16 +137,20 @@ def test_inference_mode(spec):
         assert_same_bits(result, function(*tensors))
 
 
-@every_spec
-def test_compiled_autograd(spec):
-    for function, tensors in functions(spec, torch.float32, "cpu"):
-        torch._dynamo.reset()
-        expected = gradients(function, tensors)
-        for _ in range(2):  # the second time from its cache
-            with torch._dynamo.compiled_autograd._enable(
-                torch.compile(backend="aot_eager", fullgraph=True)
-            ):
-                torch.testing.assert_close(gradients(function, tensors), expected)
+@in_batches(WITH_TENSORS, quick=one_per_signature(WITH_TENSORS))
+def test_compiled_autograd(specs):
+    forms, inputs = every_form(specs, "cpu")
+
+    def run():
+        return gradients_by_name({name: f(*inputs[name]) for name, f in forms.items()}, inputs)
+
+    torch._dynamo.reset()
+    expected = run()
+    for _ in range(2):  # the second time from its cache
+        with torch._dynamo.compiled_autograd._enable(
+            torch.compile(backend="aot_eager", fullgraph=True)
+        ):
+            torch.testing.assert_close(run(), expected)
 
 
 def test_compiled_autograd_tells_parameters_apart():

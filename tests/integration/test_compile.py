@@ -9,7 +9,7 @@ import torch
 from torch._dynamo.testing import CompileCounterWithBackend
 from torch._inductor.utils import run_and_get_code
 from torch._subclasses.fake_tensor import FakeTensorMode
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 from specs.bounds import FIRST_DERIVATIVE, ulp
 from specs.families import SPEC_BY_NAME, SPECS
@@ -17,12 +17,16 @@ from specs.inputs import hard_inputs
 from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
 from tests.layouts import random_shape, scatter
+from tests.sampling import batches, each_spec, in_batches, one_per_signature, public, slow, span
 from tests.support import (
+    FACTORIES,
     POINTWISE,
+    WITH_TENSORS,
     assert_same_bits,
     calls,
+    every_form,
     ext,
-    functions,
+    gradients_by_name,
     inf,
     layout,
     run_python,
@@ -31,7 +35,8 @@ from tests.support import (
 every_spec = pytest.mark.parametrize("spec", SPECS)
 # One builder makes all second derivatives, which a compiler only calls. A few stand for the rest.
 COMPILED = [s for s in SPECS if not s.operator.endswith("_double_backward") or len(s.arguments) > 4]
-compiled_specs = pytest.mark.parametrize("spec", COMPILED)
+DIFFERENTIATED = [spec for spec in COMPILED if spec in WITH_TENSORS]
+REPRESENTATIVES = one_per_signature(public(POINTWISE))
 
 
 @pytest.fixture(autouse=True)
@@ -56,23 +61,34 @@ def arguments_of(samples):
 
 def assert_agrees(compiled, function, samples):
     """In the results, and in what is written to the arguments."""
-    ours, eager = arguments_of(samples), arguments_of(samples)
-    torch.testing.assert_close(compiled(ours), function(eager), equal_nan=True)
-    written = [
-        [t for t in torch.utils._pytree.tree_leaves(a) if torch.is_tensor(t)] for a in (ours, eager)
-    ]
-    torch.testing.assert_close(*written)
+
+    def outcome(run):
+        arguments = arguments_of(samples)
+        pairs = zip(run(arguments), arguments, strict=True)
+        tensors = [list(filter(torch.is_tensor, tree_leaves(pair))) for pair in pairs]
+        return {f"{i}: {call.op}": tensors[i] for i, call in enumerate(samples)}
+
+    torch.testing.assert_close(outcome(compiled), outcome(function))
 
 
-@every_spec
-def test_opcheck(spec, device):
+def opcheck(spec, device, checks):
     for form, call in enumerate(calls(spec, torch.float32, device)):
         args = (
             call.args
             if form
             else tree_map_only(torch.Tensor, torch.Tensor.requires_grad_, call.args)
         )
-        torch.library.opcheck(call.op, tuple(args), call.kwargs)
+        torch.library.opcheck(call.op, tuple(args), call.kwargs, test_utils=checks)
+
+
+@every_spec
+def test_opcheck(spec, device):
+    opcheck(spec, device, ("test_schema", "test_autograd_registration", "test_faketensor"))
+
+
+@each_spec(SPECS, quick=one_per_signature(public(SPECS)))
+def test_opcheck_of_aot_dispatch(spec, device):
+    opcheck(spec, device, "test_aot_dispatch_dynamic")
 
 
 @every_spec
@@ -89,16 +105,16 @@ def test_meta(spec):
 
 
 @pytest.mark.parametrize("spec", POINTWISE)
-def test_fake_layouts_are_the_real_ones(spec, device):
-    rng = random.Random(spec.name)
-    for _ in range(60):
+def test_fake_layouts_are_the_real_ones(spec, device, share):
+    rng, mode = random.Random(spec.name), FakeTensorMode()
+    for _ in range(share.count(60)):
         shape = random_shape(rng)
         tensors = []
         for i in range(spec.tensor_count):
             own_shape = tuple(1 if rng.random() < 0.2 else size for size in shape)
             tensor = scatter(spec.tensors(own_shape, rng.choice(FLOATING), device)[i], rng)
             tensors.append(tensor.expand(shape) if rng.random() < 0.5 else tensor)
-        with FakeTensorMode() as mode:
+        with mode:
             fake = spec.call(spec.ours, *map(mode.from_tensor, tensors))
         real = spec.call(spec.ours, *tensors)
         assert layout(fake) == layout(real), [(t.shape, t.stride(), t.dtype) for t in tensors]
@@ -121,45 +137,61 @@ def test_meta_arange(args):
     assert layout(ext.arange(*args, device="meta")) == layout(ext.arange(*args))
 
 
-@compiled_specs
-def test_inductor_with_changing_sizes_and_floats(spec, device):
+def changed_calls(spec, step, device):
+    """The compiler fixes an argument that ATen's schema, and so ours, calls `int` or `float`."""
+    size = 20 if spec.is_factory and spec.operator != "arange" else 20 + step
+    schema = calls(spec, torch.float32, device)[0].op._schema
+    arguments = [
+        a + 0.01 * step if isinstance(a, float) and "number" in str(declared.type) else a
+        for a, declared in zip(spec.arguments, schema.arguments, strict=False)
+    ]
+    return calls(replace(spec, arguments=tuple(arguments)), torch.float32, device, size)
+
+
+def assert_follows_changes(specs, device):
+    steps = [[c for spec in specs for c in changed_calls(spec, i, device)] for i in range(12)]
+    function = in_every_form(steps[0])
     counter = CompileCounterWithBackend("inductor")
-    first = calls(spec, torch.float32, device)
-    function = in_every_form(first)
     compiled = torch.compile(function, backend=counter, fullgraph=True, dynamic=True)
-    for i in range(12):
-        # The compiler fixes an argument that ATen's schema, and so ours, calls `int` or `float`.
-        size = 20 if spec.is_factory and spec.operator != "arange" else 20 + i
-        pairs = zip(spec.arguments, first[0].op._schema.arguments, strict=False)
-        arguments = [
-            a + 0.01 * i if isinstance(a, float) and "number" in str(declared.type) else a
-            for a, declared in pairs
-        ]
-        samples = calls(replace(spec, arguments=tuple(arguments)), torch.float32, device, size)
+    for samples in steps:
         assert_agrees(compiled, function, samples)
     assert counter.frame_count <= 2
 
 
-@compiled_specs
-def test_inductor_backward(spec, device):
-    forms = list(functions(spec, torch.float32, device))
-    inputs = [t.requires_grad_() for t in forms[0][1]]
-    if not inputs:
-        pytest.skip("no tensor arguments")
+@in_batches([spec for spec in COMPILED if not spec.is_factory], quick=REPRESENTATIVES)
+def test_inductor_with_changing_sizes_and_floats(specs, device):
+    assert_follows_changes(specs, device)
 
-    def loss(*tensors):
-        return sum(function(*(t * 1 for t in tensors)).square().sum() for function, _ in forms)
 
-    compiled = torch.compile(loss, fullgraph=True)
-    ours, eager = (
-        torch.autograd.grad(f(*inputs), inputs, materialize_grads=True) for f in (compiled, loss)
-    )
+@each_spec(FACTORIES, quick=[SPEC_BY_NAME["arange.start_step"]])
+def test_inductor_with_changing_arguments_of_a_factory(spec, device):
+    """Alone, since a fixed length would fix the equal sizes of other calls' tensors."""
+    assert_follows_changes([spec], device)
+
+
+def assert_compiled_gradients(forms, inputs, prepare):
+    def run(inputs):
+        return {name: form(*map(prepare, inputs[name])) for name, form in forms.items()}
+
+    ours, eager = (function(inputs) for function in (torch.compile(run, fullgraph=True), run))
     torch.testing.assert_close(ours, eager)
+    torch.testing.assert_close(gradients_by_name(ours, inputs), gradients_by_name(eager, inputs))
 
 
-@compiled_specs
-def test_export(spec, device):
-    samples = calls(spec, torch.float32, device)
+@in_batches(DIFFERENTIATED, quick=REPRESENTATIVES)
+def test_inductor_backward(specs, device):
+    assert_compiled_gradients(*every_form(specs, device), prepare=lambda t: t * 1)
+
+
+@pytest.mark.parametrize("specs", batches(public(POINTWISE)), ids=span)
+def test_inductor_differentiates_every_function(specs, device):
+    """With nothing around the calls, Inductor has next to no C++ to compile."""
+    assert_compiled_gradients(*every_form(specs, device, in_place=False), prepare=lambda t: t)
+
+
+@in_batches(COMPILED, quick=one_per_signature(COMPILED))
+def test_export(specs, device):
+    samples = [call for spec in specs for call in calls(spec, torch.float32, device)]
     function = in_every_form(samples)
     leaves, structure = torch.utils._pytree.tree_flatten(arguments_of(samples))
 
@@ -178,8 +210,8 @@ def test_export(spec, device):
         file = io.BytesIO()
         torch.export.save(program, file)
         loaded = torch.export.load(io.BytesIO(file.getvalue())).module()
-        for ours, eager in zip(loaded(tensors()), Module()(tensors()), strict=True):
-            assert_same_bits(ours, eager)
+        for call, ours, eager in zip(samples, loaded(tensors()), Module()(tensors()), strict=True):
+            assert_same_bits(ours, eager, call.op)
 
 
 def compile_and_list_calls(function, *args):
@@ -189,30 +221,35 @@ def compile_and_list_calls(function, *args):
     return result, any("torch.ops.ext" in line for line in lines)
 
 
-@pytest.mark.parametrize("dtype", FLOATING)
-@pytest.mark.parametrize("parameters", [(1, 1, 1), (1.7, 1.05, 1)], ids=str)
-def test_fused_elu_loses_no_tail(parameters, dtype, device):
-    spec = SPEC_BY_NAME["elu"]
-    spec = replace(spec, arguments=(*spec.arguments, *parameters), bound=ulp(4))
+@pytest.mark.parametrize("dtype", [torch.float32, *map(slow, FLOATING[1:])])
+def test_fused_elu_loses_no_tail(dtype, device):
+    spec = replace(SPEC_BY_NAME["elu"], bound=ulp(4))
     (x,) = hard_inputs(spec, dtype)
+    choices = [(1, 1, 1), (1.7, 1.05, 1)]
 
     def function(x):
-        return ext.elu(x, *parameters), ext.elu_backward(torch.ones_like(x), *parameters, False, x)
+        ones = torch.ones_like(x)
+        return [(ext.elu(x, *p), ext.elu_backward(ones, *p, False, x)) for p in choices]
 
-    (value, slope), opaque = compile_and_list_calls(function, x.to(device))
+    results, opaque = compile_and_list_calls(function, x.to(device))
     assert not opaque
-    assert_within_bound(spec, [x], value)
-    assert_within_bound(replace(spec, exact=spec.slope, bound=FIRST_DERIVATIVE), [x], slope)
+    for parameters, (value, slope) in zip(choices, results, strict=True):
+        chosen = replace(spec, arguments=(*spec.arguments, *parameters))
+        assert_within_bound(chosen, [x], value)
+        assert_within_bound(replace(chosen, exact=spec.slope, bound=FIRST_DERIVATIVE), [x], slope)
 
 
-@pytest.mark.parametrize("dtype", FLOATING[:3])
-@pytest.mark.parametrize("name", ["exp", "log", "log1p", "selu", "sigmoid", "tanh"])
-def test_other_fused_functions_lose_no_tail(name, dtype, device):
-    spec = replace(SPEC_BY_NAME[name], bound=ulp(4))
-    (x,) = hard_inputs(spec, dtype)
-    value, opaque = compile_and_list_calls(lambda x: spec.ours(x), x.to(device))
+@pytest.mark.parametrize("dtype", [torch.float32, *map(slow, FLOATING[1:3])])
+def test_other_fused_functions_lose_no_tail(dtype, device):
+    specs = [replace(spec, bound=ulp(4)) for spec in SPECS if spec.fuses]
+    operators = [spec.ours for spec in specs]
+    inputs = [hard_inputs(spec, dtype)[0].to(device) for spec in specs]
+    values, opaque = compile_and_list_calls(
+        lambda inputs: [op(x) for op, x in zip(operators, inputs, strict=True)], inputs
+    )
     assert not opaque
-    assert_within_bound(spec, [x], value)
+    for spec, x, value in zip(specs, inputs, values, strict=True):
+        assert_within_bound(spec, [x.cpu()], value)
 
 
 def test_fused_clamps_and_ranges_keep_their_values(device):
@@ -240,7 +277,7 @@ def test_fused_clamps_and_ranges_keep_their_values(device):
         assert_same_bits(ours, eager)
 
 
-@pytest.mark.parametrize("dynamic", [False, True])
+@pytest.mark.parametrize("dynamic", [slow(False), True])
 def test_a_compiled_arange_does_not_wrap(dynamic, device):
     @torch.compile(fullgraph=True, dynamic=dynamic)
     def function(*bounds):
@@ -250,7 +287,7 @@ def test_a_compiled_arange_does_not_wrap(dynamic, device):
         assert function(*bounds).tolist() == [i + 1 for i in range(*bounds)]
 
 
-@pytest.mark.parametrize("length", [11, 64])
+@pytest.mark.parametrize("length", [slow(11), 64])
 def test_nor_does_what_is_done_with_it(length, device):
     def function(x):
         i = ext.arange(0, length, device=device)
@@ -305,6 +342,7 @@ def test_what_cannot_fuse_keeps_our_kernel(device):
         assert_same_bits(ours, eager)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "prelude",
     [

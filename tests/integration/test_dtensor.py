@@ -14,7 +14,8 @@ from torch.distributed.tensor import (
 )
 from torch.distributed.tensor.debug import CommDebugMode
 
-from tests.support import POINTWISE, WITH_TENSORS, assert_same_bits, functions
+from tests.sampling import SAMPLE, one_per_signature
+from tests.support import WITH_TENSORS, assert_same_bits, functions
 
 RANKS = 2
 
@@ -78,20 +79,22 @@ def check_strided_shards(spec, mesh):
         assert_same_bits(result.full_tensor(), spec.call(spec.ours, *whole).flatten(0, 1))
 
 
-def worker(rank, rendezvous):
+def worker(rank, rendezvous, sample):
     torch.manual_seed(0)
     dist.init_process_group("gloo", f"file://{rendezvous}", rank=rank, world_size=RANKS)
     mesh = init_device_mesh("cpu", (RANKS,))
-    for spec, dim in itertools.product(POINTWISE, (0, 1)):
+    specs = one_per_signature(WITH_TENSORS) if sample else WITH_TENSORS
+    pointwise = [spec for spec in specs if not spec.is_factory]
+    for spec, dim in itertools.product(pointwise, (0, 1)):
         check_sharded(spec, mesh, dim)
-    for spec in WITH_TENSORS:
+    for spec in specs:
         check_partial(spec, mesh)
     if torch.__version__ >= "2.13":  # before, such a tensor cannot be flattened
-        for spec in POINTWISE:
+        for spec in pointwise:
             check_strided_shards(spec, mesh)
     dist.destroy_process_group()
 
 
-def test_every_operator(tmp_path, monkeypatch):
+def test_every_operator(tmp_path, monkeypatch, share):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
-    torch.multiprocessing.spawn(worker, (tmp_path / "rendezvous",), nprocs=RANKS)
+    torch.multiprocessing.spawn(worker, (tmp_path / "rendezvous", share is SAMPLE), nprocs=RANKS)

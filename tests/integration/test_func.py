@@ -10,6 +10,7 @@ from torch.autograd import functional
 from torch.fx.experimental.proxy_tensor import make_fx
 
 from specs.families import SPECS
+from tests.sampling import each_spec, one_per_signature, public
 from tests.support import WITH_TENSORS, assert_same_bits, calls, ext, functions
 
 every_spec = pytest.mark.parametrize("spec", WITH_TENSORS)
@@ -69,7 +70,7 @@ def test_vmap_refuses_to_write_a_batch_into_one_tensor():
         func.vmap(ext.clamp_min_, (None, 0))(torch.ones(2), torch.ones(2, 2))
 
 
-@every_spec
+@each_spec(WITH_TENSORS, quick=public(WITH_TENSORS))
 def test_derivatives(spec, device):
     for function, tensors in functions(spec, torch.float64, device, size=3):
         every = tuple(range(len(tensors)))
@@ -99,7 +100,7 @@ def write(call, out_argument, destination):
     return destination
 
 
-@pytest.mark.parametrize("spec", SPECS)
+@each_spec(SPECS, quick=public(SPECS) + one_per_signature(SPECS))
 def test_functionalize(spec, device):
     for call in calls(spec, torch.float32, device)[1:]:
         destination = call.destination

@@ -9,6 +9,7 @@ import torch
 import torch_ext
 from specs.inputs import neighbours, random_bits
 from specs.spec import FLOATING, NARROW, Uniform
+from tests.sampling import slow
 from tests.support import POINTWISE, bits, every_value, run_python
 from torch_ext._library import _C
 
@@ -17,22 +18,36 @@ OTHERS = [capability for capability in SUPPORTED if capability != torch_ext.cpu_
 KERNEL_TESTS = ["clamp", "elu", "gamma", "hard_cases", "polynomials", "ranges", "windows"]
 
 
-@pytest.mark.parametrize("requested", ["default", "avx2", "avx512", "neon", "nonsense"])
+@pytest.mark.parametrize(
+    "requested", ["default", *map(slow, ["avx2", "avx512", "neon", "nonsense"])]
+)
 def test_the_variable_is_honoured_within_what_the_cpu_has(requested):
     code = "import torch_ext; print(torch_ext.cpu_capability())"
     chosen = run_python("-c", code, ATEN_CPU_CAPABILITY=requested).stdout.strip()
     assert chosen == (requested if requested in SUPPORTED else SUPPORTED[-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("capability", OTHERS)
 def test_kernels(capability):
     """All but test_accuracy.py, whose results carry over by the next test."""
     files = [f"tests/values/test_{name}.py" for name in KERNEL_TESTS] + [
         "tests/calls/test_layouts.py"
     ]
-    selection = "not (cuda or past_2_to_the_32 or threads or layouts and (float16 or float64))"
+    selection = (
+        "not (cuda or sample or past_2_to_the_32 or threads or layouts and (float16 or float64))"
+    )
     run_python(
-        "-m", "pytest", "-xq", "-n0", "-k", selection, *files, ATEN_CPU_CAPABILITY=capability
+        "-m",
+        "pytest",
+        "-xq",
+        "-n0",
+        "-m",
+        "",
+        "-k",
+        selection,
+        *files,
+        ATEN_CPU_CAPABILITY=capability,
     )
 
 

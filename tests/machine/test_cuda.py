@@ -8,7 +8,9 @@ import torch
 from specs.spec import FLOATING, INTEGER, NARROW
 from tests.support import FACTORIES, POINTWISE, assert_same_bits, bits, each_dtype, every_value, ext
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+if not torch.cuda.is_available():
+    pytest.skip("no GPU", allow_module_level=True)
+
 # A tensor of degrees is read by the host, which a graph cannot capture.
 CAPTURABLE = [s for s in POINTWISE if not s.takes_degrees]
 

@@ -12,6 +12,7 @@ from specs.families import SPECS
 from specs.inputs import random_bits
 from specs.spec import FLOATING, INTEGER, Uniform
 from tests.layouts import random_shape, scatter
+from tests.sampling import slow
 from tests.support import POINTWISE, assert_same_bits, inf, layout, nan, run_python
 
 PROGRAMS = int(os.environ.get("STRESS_PROGRAMS", "40"))
@@ -148,7 +149,7 @@ class Computed(torch.utils.data.Dataset):
         return torch_ext.log_iv(index, torch_ext.linspace(1, 50, 50_000))
 
 
-@pytest.mark.parametrize("context", ["fork", "spawn"])
+@pytest.mark.parametrize("context", ["fork", slow("spawn")])
 def test_data_loader_workers(context, threads):
     threads(2)
     expected = torch.stack([Computed()[i] for i in range(4)])  # starts the threads before the fork
@@ -158,6 +159,7 @@ def test_data_loader_workers(context, threads):
     assert_same_bits(torch.cat(list(loader)), expected)
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a sanitizer reserves the address space")
 def test_a_failed_allocation():
@@ -181,6 +183,7 @@ except RuntimeError:
     assert run_python("-c", code).stdout.split() == ["True", "True", "True", "0.0"]
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a sanitizer holds on to freed memory")
 def test_a_million_calls_leak_nothing():

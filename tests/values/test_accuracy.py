@@ -19,26 +19,27 @@ from tests.support import POINTWISE, each_dtype, every_value, ext, inf, nan
 
 
 @each_dtype([spec for spec in POINTWISE if spec.exact], among=FLOATING)
-def test_error_bound(spec, dtype, device):
-    tensors = hard_inputs(spec, dtype, sample_size(400))
+def test_error_bound(spec, dtype, device, share):
+    tensors = share.of(hard_inputs(spec, dtype, sample_size(400)), one_in=16)
     result = spec.call(spec.ours, *(t.to(device) for t in tensors))
     assert_within_bound(spec, tensors, result, measured="value")
 
 
 @each_dtype([spec for spec in POINTWISE if spec.tensor_count == 1 and spec.exact], among=NARROW)
-def test_every_16_bit_input(spec, dtype, device):
+def test_every_16_bit_input(spec, dtype, device, share):
     x = every_value(dtype)
     result = spec.call(spec.ours, x.to(device)).cpu()
     # Where the quick reference is itself wrong, as for huge angles, a sample of them is judged.
     errors = screened_errors(spec, x, result, quick_reference(spec, x), 0.5)
     suspects = (errors >= 0.5) & ((errors < 2) | (torch.rand(len(x)) < 1000 / (errors >= 2).sum()))
     suspects[::257] = True
-    assert_within_bound(spec, [x[suspects]], result[suspects])
+    x, result = share.of([x[suspects], result[suspects]])
+    assert_within_bound(spec, [x], result)
 
 
 @each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING)
-def test_first_derivative(spec, dtype, device):
-    tensors = hard_inputs(spec, dtype, sample_size(400))
+def test_first_derivative(spec, dtype, device, share):
+    tensors = share.of(hard_inputs(spec, dtype, sample_size(400)), one_in=16)
     inputs = [t.to(device).requires_grad_() for t in tensors]
     result = spec.call(spec.ours, *inputs)
     (gradient,) = torch.autograd.grad(result, inputs[-1], torch.ones_like(result))
@@ -49,12 +50,12 @@ def test_first_derivative(spec, dtype, device):
 
 
 @each_dtype([spec for spec in POINTWISE if spec.slope], among=FLOATING[:3])
-def test_other_derivatives(spec, dtype, device):
+def test_other_derivatives(spec, dtype, device, share):
     """The second derivative in the last tensor, in the tails too, and the first in the others."""
     tensors = spec.tensors((sample_size(30),), dtype)
     tensors[-1] *= torch.tensor([1, 1, 1e-3, 10.0, 0.1]).repeat(sample_size(6)).to(dtype)
     defined = spec.call(spec.ours, *tensors).isfinite() & (tensors[-1] != 0)
-    tensors = [t[defined] for t in tensors]
+    tensors = share.of([t[defined] for t in tensors])
     inputs = [t.to(device).requires_grad_() for t in tensors]
     *others, slope = torch.autograd.grad(
         spec.call(spec.ours, *inputs).sum(), inputs, create_graph=True, materialize_grads=True
@@ -68,10 +69,10 @@ def test_other_derivatives(spec, dtype, device):
 
 @pytest.mark.parametrize("dtype", FLOATING)
 @pytest.mark.parametrize("order", [3, 4, 7, 10])
-def test_higher_derivatives_of_i0(order, dtype, device):
+def test_higher_derivatives_of_i0(order, dtype, device, share):
     exact = partial(i0_derivative, order)
     spec = replace(SPEC_BY_NAME["i0"], exact=exact, bound=OTHER_DERIVATIVES)
-    (x,) = (t[::5] for t in hard_inputs(spec, dtype))
+    (x,) = share.of([t[::5] for t in hard_inputs(spec, dtype)])
     result = ext.i0_backward(torch.ones_like(x, device=device), x.to(device), order)
     assert_within_bound(spec, [x], result)
 

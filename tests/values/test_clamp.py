@@ -97,6 +97,7 @@ def test_an_unsigned_64_bit_bound(device):
     assert ext.clamp_max(x, 2**64 - 1).equal(x)
 
 
+@pytest.mark.slow
 def test_past_2_to_the_32_elements(device):
     x = torch.full((1,), 9, dtype=torch.int8, device=device).expand(2**32 + 300)
     result = ext.clamp(x, 0, 5)

@@ -22,10 +22,10 @@ PARAMETERS = [
 
 @pytest.mark.parametrize("dtype", FLOATING)
 @pytest.mark.parametrize("parameters", PARAMETERS, ids=str)
-def test_parameters(parameters, dtype, device):
+def test_parameters(parameters, dtype, device, share):
     scaled = SPEC_BY_NAME["elu.scaled"]
     spec = replace(scaled, arguments=(scaled.arguments[0], *parameters))
-    (x,) = hard_inputs(spec, dtype)
+    (x,) = share.of(hard_inputs(spec, dtype))
     assert_within_bound(spec, [x], ext.elu(x.to(device), *parameters))
 
 

@@ -33,8 +33,8 @@ def gamma_points():
 
 @WIDE
 @pytest.mark.parametrize("name", ["igamma", "igammac"])
-def test_incomplete_gamma(name, dtype, device):
-    tensors = columns(list(gamma_points()), dtype)
+def test_incomplete_gamma(name, dtype, device, share):
+    tensors = columns(share.among(gamma_points()), dtype)
     result = getattr(ext, name)(*(t.to(device) for t in tensors))
     assert_within_bound(SPEC_BY_NAME[name], tensors, result)
 
@@ -85,14 +85,14 @@ def test_zeta(dtype, device):
 
 @WIDE
 @pytest.mark.parametrize("n", [3, 4, 11, 30, 200, 1000])
-def test_polygamma(n, dtype, device):
+def test_polygamma(n, dtype, device, share):
     def nearest_pole(n, x):
         size = (math.lgamma(n + 1) - (n + 1) * (x - x.round()).abs().log()).exp()
         return size.where(x < 0, 0)
 
     spec = replace(polygamma_spec(n), cancelling=nearest_pole)
     (x,) = hard_inputs(spec, dtype)
-    x = torch.cat([x[::20], torch.empty(40, dtype=dtype).uniform_(n / 8, n)])
+    (x,) = share.of([torch.cat([x[::20], torch.empty(40, dtype=dtype).uniform_(n / 8, n)])])
     assert_within_bound(spec, [x], ext.polygamma(n, x.to(device)))
 
 

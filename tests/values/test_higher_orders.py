@@ -12,6 +12,7 @@ from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
 from specs.families import SPEC_BY_NAME, SPECS_BY_FAMILY
+from tests.sampling import slow
 from tests.support import POINTWISE, Recorder, ext, inf, nan
 
 FUNCTIONS = [spec for spec in POINTWISE if not spec.is_derivative]
@@ -103,9 +104,9 @@ SIZES = [1e-3, 0.049, 0.051, 0.16, 0.21, 0.51, 0.9, 1.7, 3.3, 9.9, 10.1, 49.9, 5
 
 @pytest.mark.parametrize("spec", OF_ONE_ARGUMENT + POLYNOMIALS)
 @pytest.mark.parametrize(("dtype", "bound"), [(torch.float32, 1e-5), (torch.float64, 1e-9)])
-def test_third_and_fourth_derivatives(spec, dtype, bound, device):
+def test_third_and_fourth_derivatives(spec, dtype, bound, device, share):
     x = torch.tensor(SIZES + [-size for size in SIZES], dtype=dtype, device=device)
-    x = x[spec.call(spec.ours, x).isfinite()]
+    (x,) = share.of([x[spec.call(spec.ours, x).isfinite()]])
     *_, third, fourth = derivatives(lambda t: spec.call(spec.ours, t), x, 4)
 
     def slope(at):
@@ -133,7 +134,7 @@ def test_third_and_fourth_derivatives(spec, dtype, bound, device):
         ("i0e", lambda x: mp.besseli(0, x) * mp.exp(-x), 8),
         ("erf", mp.erf, 14),
         ("gelu", lambda x: x * mp.ncdf(x), 12),
-        ("lgamma", mp.loggamma, 40),
+        slow("lgamma", mp.loggamma, 40),
         ("gamma", mp.gamma, 8),
     ],
 )

@@ -28,8 +28,8 @@ def doubles(rows, device):
 
 @every_spec
 @pytest.mark.parametrize("dtype", FLOATING[:2])
-def test_values(spec, dtype, device):
-    tensors = [t.to(dtype) for t in spec.sample_domain(200)]
+def test_values(spec, dtype, device, share):
+    tensors = share.of([t.to(dtype) for t in spec.sample_domain(200)])
     assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
 
 
@@ -41,15 +41,16 @@ def assert_partials(spec, tensors, **options):
 
 
 @every_spec
-def test_gradients_and_hessians(spec, device):
-    assert_partials(spec, differenceable(spec, [t.to(device) for t in spec.sample_domain(40)]))
+def test_gradients_and_hessians(spec, device, share):
+    tensors = differenceable(spec, [t.to(device) for t in spec.sample_domain(40)])
+    assert_partials(spec, share.of(tensors))
 
 
 @pytest.mark.parametrize("name", ["beta", "betaln", "log_poch"])
-def test_among_the_poles_of_gamma(name, device):
+def test_among_the_poles_of_gamma(name, device, share):
     """A small argument would make the allowance for zero crossings huge, so there is none."""
     spec = SPEC_BY_NAME[name]
-    tensors = random_inputs.pairs_among_poles(600)
+    tensors = share.of(random_inputs.pairs_among_poles(600), one_in=16)
     assert_within_bound(spec, tensors, spec.ours(*(t.to(device) for t in tensors)))
     tensors = differenceable(spec, [t.to(device) for t in tensors])
     assert_partials(spec, tensors, beside_zero_crossings=False, step_bits=250)
@@ -73,6 +74,7 @@ FAR_SMALLER_THAN_THEIR_TERMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAR_SMALLER_THAN_THEIR_TERMS)
 def test_derivatives_do_not_cancel(name, device):
     """None of these points is beside a zero crossing, so the errors are plainly relative."""
@@ -80,6 +82,7 @@ def test_derivatives_do_not_cancel(name, device):
     assert_partials(SPEC_BY_NAME[name], tensors, beside_zero_crossings=False, step_bits=100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["iv_ratio", "log_iv"])
 def test_derivatives_at_and_beside_whole_orders_below_zero(name, device):
     """There K, which dwarfs I, is switched on: the differences need a far smaller step."""

@@ -128,11 +128,11 @@ def test_high_degrees(name, degree, device):
 
 @every_family
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
-def test_error_bound_at_every_degree(name, dtype, device):
+def test_error_bound_at_every_degree(name, dtype, device, share):
     degrees = DEGREES[group(name)]
     if dtype == torch.float32 and name in RECURRENCES:
         degrees = degrees[:-1]  # slow to check, and computed as in float64
-    pairs = [(x, n) for n in degrees for x in hard_points(name, n)]
+    pairs = share.among((x, n) for n in degrees for x in hard_points(name, n))
     x, n = torch.tensor(pairs, dtype=dtype, device=device).unbind(1)
     for order in range(3):
         bound = DOUBLE_ULP[group(name)][order] if dtype == torch.float64 else 1

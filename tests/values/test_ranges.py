@@ -203,6 +203,7 @@ def test_arange_never_wraps(arguments, dtype, device):
         ext.arange(*arguments, dtype=dtype, device=device)
 
 
+@pytest.mark.slow
 def test_past_2_to_the_32_elements(device):
     steps = 2**32 + 1001
     result = ext.linspace(0, 200, steps, dtype=torch.uint8, device=device)
