@@ -5,17 +5,21 @@
 #include "math/bessel_iv.h"
 #include "math/bessel_ratio_near_half.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::detail {
 
+// For x < 1, n levels past the order zero leave an error of (2^n n!)^-2, which is 2^-64 for n = 10.
+// So these levels converge down to this order.
 constexpr int kGaussLevels = 24;
-// For x < 1, that many levels converge down to this order.
-constexpr double kGaussFrom = -14;
-// From this order on they give K_s / K_(s + 1), wherever K outweighs I.
+constexpr double kGaussFrom = 10 - kGaussLevels;
+// From this order on they give K_s / K_(s + 1) to 2^-62, wherever K outweighs I: for x < 0.69 s.
 constexpr double kKRatioFrom = 40;
 
 // I_v / I_(v - 1) = x / (2 v + x I_(v + 1) / I_v) for v > 0, with Perron's continued fraction for
-// the inner ratio (Gautschi and Slavik, 1978). It converges quickly for all v and x. Past x = v + 1
-// it is written in 1 / x, so that its derivative does not cancel.
+// the inner ratio (Gautschi and Slavik, Math. Comp. 32, 1978). That is x / F, where
+//   F = 2 v + 2 + x + a_1 / (b_1 + a_2 / (b_2 + ...)),
+//   a_k = -(2 v + 2 k + 1) x,   b_k = 2 v + k + 2 + 2 x.
+// It converges quickly for all v and x. Past x = v + 1 it is written in 1 / x, so that its
+// derivatives do not cancel.
 template <typename A>
 EXT_OUTLINE A perron_ratio(const A& v, const A& x, Condition<A> active) {
   using V = Plain<A>;
@@ -34,8 +38,53 @@ EXT_OUTLINE A perron_ratio(const A& v, const A& x, Condition<A> active) {
   return y / fma(y, inner, twice_v);
 }
 
-// Gauss's fraction x / (2 v + x^2 / (2 (v + 1) + ...)), from its last level up. In it a small x has
-// only odd powers. If it stops short of the order zero, it tends to -K_s / K_(s + 1), with s = -v.
+// Its derivatives in v and in x, where x^2 does not overflow. The equation that the ratio r obeys,
+// r' = 1 - r^2 - (2 v - 1) r / x, would cancel by x^2 / v. So both come from the fraction: each
+// change between its convergents is a product, whose logarithm has a sum for its slope. In x, the
+// slope is that of F / x in log(x), in which a_k falls as 1 / x and b_k has a constant term of 2.
+template <typename V>
+EXT_OUTLINE std::array<V, 2> perron_gradient(const V& v, const V& x, Condition<V> active) {
+  const V twice_v = v + v, twice_x = x + x;
+  V ratio = V(1) / (twice_v + V(3) + twice_x);  // of successive convergents' denominators
+  V change = select(active, -(twice_v + V(3)) * x * ratio, V(0));
+  // The slopes of the logarithms of those two.
+  V ratio_in_v = ratio * V(-2), ratio_in_x = (twice_v + V(3)) * ratio;
+  V change_in_v = V(2) / (twice_v + V(3)) + ratio_in_v, change_in_x = -twice_x * ratio;
+  // The leading terms join the sums last, so that they are rounded once.
+  const V leading = twice_v + V(2) + x + change;
+  const V leading_in_v = fma(change, change_in_v, V(2));
+  const V leading_in_x = fma(change, change_in_x, -twice_v - V(2));
+  V sum(0), in_v(0), in_x(0);
+
+  // The slope in x is about v + 1/2 in size or more, and change k adds at most about k times itself
+  // to it.
+  const V least = (v + V(0.5)) * V(kFullPrecision);
+  for (int k = 2; k <= kMaxRounds && any(abs(change) > V(0)); ++k) {
+    const V rising = twice_v + V(2 * k + 1), order = twice_v + V(k + 2);
+    const V carried = rising * x * ratio;
+    const V carried_in_v = V(2) / rising + ratio_in_v, carried_in_x = ratio_in_x - V(1);
+    ratio = V(1) / (order + twice_x - carried);
+    ratio_in_v = fma(carried, carried_in_v, V(-2)) * ratio;
+    ratio_in_x = fma(carried, carried_in_x, order) * ratio;
+    change = change * carried * ratio;
+    change_in_v = change_in_v + (carried_in_v + ratio_in_v);
+    change_in_x = change_in_x + (carried_in_x + ratio_in_x);
+    sum = sum + change;
+    in_v = fma(change, change_in_v, in_v);
+    in_x = fma(change, change_in_x, in_x);
+    change = select(abs(change) * V(k) > least, change, V(0));
+  }
+
+  const V inner = select(change == V(0), x / (leading + sum), nan<V>());
+  const V divisor = fma(x, inner, twice_v);
+  const V per_square = V(1) / (divisor * divisor);
+  return {x * fma(inner * inner, leading_in_v + in_v, V(-2)) * per_square,
+          fma(inner * inner, leading_in_x + in_x, twice_v) * per_square};
+}
+
+// Gauss's fraction x / (2 v + x^2 / (2 (v + 1) + ...)) (DLMF 10.33.1), from its last level up. In
+// it a small x has only odd powers. If it stops short of the order zero, it tends to -K_s / K_(s +
+// 1), with s = -v.
 template <typename A>
 EXT_OUTLINE A gauss_ratio(const A& v, const A& x, Plain<A> levels) {
   using V = Plain<A>;
@@ -49,7 +98,8 @@ EXT_OUTLINE A gauss_ratio(const A& v, const A& x, Plain<A> levels) {
 }
 
 // Whether the fraction keeps its digits on the way down to a negative v, for x < 1. At a distance d
-// from a whole order, it costs the second derivative about x^(2 - 2 v) / d^4 roundings.
+// from a whole order, it costs the second derivative about x^(2 - 2 v) / d^4 roundings. Up
+// to e^8 of them are allowed, which is under a hundredth of that derivative's bound.
 template <typename V>
 EXT_INLINE auto passes_zero(V v, V log_x) {
   const auto in_reach = v < V(0) && v > V(kGaussFrom);
@@ -61,7 +111,8 @@ EXT_INLINE auto passes_zero(V v, V log_x) {
 }
 
 // The ratio at the order -s. With I and K at the order s + 1, its denominator is D = I - w K. The
-// Wronskian splits it into the ratio of the functions that lead D, and a rest that is seldom large:
+// Wronskian (DLMF 10.28.2) splits it into the ratio of the functions that lead D, and a rest that
+// is seldom large:
 //   I_s / I + w / (x I D), or -K_s / K + 1 / (x K D).
 template <typename A>
 EXT_OUTLINE BesselTerms<A> reflected_ratio(const A& s, const BesselArgument<A>& at,
@@ -93,6 +144,7 @@ EXT_OUTLINE BesselTerms<A> reflected_ratio(const A& s, const BesselArgument<A>& 
   return {branch(k_leads, of_k, of_i), Scaled<A>{-at.log_x, factor} / (major * major)};
 }
 
+// The ratio by whichever method suits each lane. Only a reflected one has a second term.
 template <typename A>
 EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) {
   using V = Plain<A>;
@@ -107,8 +159,7 @@ EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) 
   A direct = unless(by_perron, [&] { return perron_ratio(v, at.x, by_perron); }, A(0));
   direct = unless(by_gauss, [&] { return gauss_ratio(v, at.x, V(kGaussLevels)); }, direct);
   if constexpr (!std::same_as<A, V>) {
-    const auto near_half =
-        abs(plain(v) - V(0.5)) < V(kNearHalfReach) && plain(at.x) > V(kNearHalfFrom);
+    const auto near_half = is_near_half(plain(v), plain(at.x));
     direct = unless(near_half, [&] { return ratio_near_half(v, at.x); }, direct);
   }
   BesselTerms<A> terms{Scaled<A>(direct), Scaled<A>(0)};
@@ -120,4 +171,4 @@ EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) 
   return terms;
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::detail

@@ -7,16 +7,20 @@
 
 #include "math/dual_functions.h"
 
-namespace ext::math::inline EXT_TARGET {
+namespace ext::math::inline EXT_TARGET::detail {
 
-// The continued fraction loses 1 / max(|d|, e^-z) roundings, so it serves outside these bounds.
-constexpr double kNearHalfReach = 0x1p-8;
-constexpr double kNearHalfFrom = 2;
+// The derivatives of the continued fraction lose 1 / max(|d|, e^-z) roundings. Outside these
+// bounds that is 256 at most.
+template <typename V>
+EXT_INLINE auto is_near_half(V v, V x) {
+  return abs(v - V(0.5)) < V(0x1p-8) && x > V(2);
+}
 
 template <typename A>
 EXT_OUTLINE A ratio_near_half(const A& v, const A& x) {
   using V = Plain<A>;
-  // At this z, the last term of either series is under 1e-15 in the second derivative.
+  // At this z, the last term of either series is under 1e-15 in the second derivative. The
+  // asymptotic terms k! / z^k are least near k = z, and the convergent ones z^k / k! end near e z.
   constexpr double kAsymptoticFrom = 52;
   constexpr int kConvergentTerms = 128;
   constexpr int kAsymptoticTerms = 48;
@@ -54,4 +58,4 @@ EXT_OUTLINE A ratio_near_half(const A& v, const A& x) {
   return A(2) / (q + V(1)) - V(1);
 }
 
-}  // namespace ext::math::inline EXT_TARGET
+}  // namespace ext::math::inline EXT_TARGET::detail

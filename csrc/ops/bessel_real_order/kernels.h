@@ -16,7 +16,7 @@ struct Bessel : math::RealOrderBessel {
 
   template <typename Result, typename V>
   EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V v, V x) const {
-    return each_partial(*this, wanted, v, x);
+    return RealOrderBessel::gradient(wanted, v, x);
   }
 };
 

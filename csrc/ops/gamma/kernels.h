@@ -122,25 +122,12 @@ struct Zeta {
 
   template <typename Result, typename V>
   EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V s, V x) const {
-    return each_partial(*this, wanted, s, x);
+    return math::zeta_gradient<Result>(wanted, s, x);
   }
 
   template <typename V>
   EXT_INLINE V partial(Orders<2> orders, V s, V x) const {
-    // Each derivative in x turns zeta(s, x) into -s zeta(s + 1, x).
-    const auto differentiated = [&]<typename A>(A) {
-      const A order = math::variable<A>(s, V(1), V(1));
-      A factor(select(s > V(1), V(1), nan<V>()));
-      for (int j = 0; j < orders.in[1]; ++j) {
-        factor = -factor * (order + V(j));
-      }
-      return math::highest(factor * math::zeta<double>(order + V(orders.in[1]), x));
-    };
-    if (orders.in[0] == 0) {
-      return differentiated(s);
-    }
-    // For a negative x the function exists only at integers s.
-    return select(x > V(0), math::with_dual_of_order<V>(orders.in[0], differentiated), nan<V>());
+    return math::zeta_partial(orders, s, x);
   }
 };
 
