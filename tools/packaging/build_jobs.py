@@ -4,7 +4,7 @@ import math
 import os
 from pathlib import Path
 
-BYTES_PER_JOB = 2**30  # the largest unit takes 0.9 GB
+BYTES_PER_JOB = 2**30  # most units take less, and the largest two 1.3 GB
 
 
 def limits(cgroups: Path, *names: str) -> list[list[int]]:

@@ -20,6 +20,10 @@ CPU_KERNELS = CSRC / "cpu" / "kernels.cpp"
 CUDA_KERNELS = CSRC / "cuda" / "kernels.cu"
 PRECOMPILED = CSRC / "precompiled.h"
 
+# Each run of the compiler spends seconds on torch's templates, so a folder of host code is compiled
+# as one source. The families go in batches, so that editing one does not recompile them all.
+FAMILIES_PER_BATCH = 4
+
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mtune=skylake"]  # the generic tuning splits unaligned loads
 AVX512 = [
     *AVX2,
@@ -95,8 +99,14 @@ def family_macros(family: str) -> list[str]:
 
 
 def host_batches() -> dict[str, list[Path]]:
-    sources = sorted(set(CSRC.rglob("*.cpp")) - {CPU_KERNELS})
-    return {"_".join(s.relative_to(CSRC).with_suffix("").parts): [s] for s in sources}
+    definitions = family_sources()
+    batches = {
+        f"ops_{i // FAMILIES_PER_BATCH}": definitions[i : i + FAMILIES_PER_BATCH]
+        for i in range(0, len(definitions), FAMILIES_PER_BATCH)
+    }
+    for source in sorted(set(CSRC.rglob("*.cpp")) - {CPU_KERNELS, *definitions}):
+        batches.setdefault(source.parent.name, []).append(source)
+    return batches
 
 
 class Plan:
