@@ -53,7 +53,8 @@ def record(
 
 
 def ratio_chart(rows: Mapping[str, Mapping[str, float]], axis: str) -> Figure:
-    """A line for each row, with a dot for each of its ratios, on a logarithmic axis."""
+    """A line for each row, with a dot for each ratio. The rows are sorted by their first."""
+    rows = dict(sorted(rows.items(), key=lambda row: -next(iter(row[1].values()))))
     figure = Figure(figsize=(8, 1.2 + 0.17 * len(rows)), dpi=100, layout="constrained")
     axes = figure.subplots()
     series = list(dict.fromkeys(name for ratios in rows.values() for name in ratios))

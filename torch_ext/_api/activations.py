@@ -1,4 +1,6 @@
-"""Activations: the logistic function, its relatives, and the smooth ramps of neural networks.
+"""Activations.
+
+The logistic function, its relatives, and the smooth ramps of neural networks.
 
 All but `gelu` are built on exp(-|x|), which cannot overflow, so they keep their digits far into
 both tails. The exponential linear units and `hardtanh` are in families of their own: see `elu` and

@@ -1,4 +1,4 @@
-"""Bessel functions of orders 0 and 1, and the Airy function.
+"""Bessel functions of orders 0 and 1, and Airy's.
 
 I0 normalizes the von Mises distribution: on the log scale use log(i0e(x)) + |x|, which cannot
 overflow. For other orders see `iv` and `kv`.
@@ -62,7 +62,7 @@ def i1(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is -inf at -inf and inf at inf.
     Derivatives:
-        Up to the 31st order.
+        Derivatives exist up to the 31st order.
     Method:
         As for `i0`.
     Source:

@@ -1,4 +1,4 @@
-"""Modified Bessel functions of any real order.
+"""Bessel functions of real order.
 
 `log_kv` gives the Matern covariance and the generalized inverse Gaussian density. `log_iv`
 normalizes the von Mises-Fisher distribution, and `iv_ratio` is its mean resultant length.

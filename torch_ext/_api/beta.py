@@ -1,4 +1,4 @@
-"""The beta function, and the beta and Student distributions with their quantiles.
+"""Beta function, beta and Student distributions.
 
 `betainc` also gives the binomial, negative binomial and F distribution functions. For the upper
 tail of a beta distribution use betainc(b, a, 1 - x), and for that of Student's, stdtr(df, -t).
@@ -65,7 +65,7 @@ def betainc(
         function is then a step with zero derivatives, and is 0 at x = 0 and 1 at x = 1, as in
         SciPy.
     Derivatives:
-        They may be NaN where both shapes exceed 1e270.
+        Any derivative may be NaN where both shapes exceed 1e270.
     Method:
         A continued fraction. Where both shapes are 200 or more, a uniform expansion within four
         standard deviations of the mean. Below a shape of 1/4, a series for the other tail.
@@ -88,7 +88,7 @@ def betaincinv(
         a >= 0, b >= 0 and 0 <= p <= 1. It is 0 at p = 0 and 1 at p = 1. Between them, a shape of 0
         or inf gives the end that holds the mass.
     Derivatives:
-        They may be NaN where both shapes exceed 1e270.
+        Any derivative may be NaN where both shapes exceed 1e270.
     Method:
         A root search in logit(x), by steps of the third order on the logarithm of the smaller tail.
         Derivatives come from implicit differentiation, or where both shapes are 65,536 or more from
@@ -108,7 +108,7 @@ def stdtr(df: Tensor | Number, t: Tensor | Number, *, out: Tensor | None = None)
     Domain:
         df > 0, whole or not, and all real t. df = inf gives the normal distribution.
     Derivatives:
-        They may be NaN for df below 1e-300.
+        Any derivative may be NaN for df below 1e-300.
     Method:
         As for `betainc`. From df = 200, an expansion around the normal distribution, except far in
         the tails.
@@ -126,7 +126,7 @@ def stdtrit(df: Tensor | Number, p: Tensor | Number, *, out: Tensor | None = Non
     Domain:
         df > 0, inf too, and 0 <= p <= 1. It is -inf at p = 0 and inf at p = 1.
     Derivatives:
-        They may be NaN for df below 1e-300.
+        Any derivative may be NaN for df below 1e-300.
     Method:
         The root search of `betaincinv`. Derivatives come from implicit differentiation.
     Source:

@@ -1,6 +1,6 @@
-"""Clamps: limit values to an interval.
+"""Clamps.
 
-They take the integer dtypes too, and have derivatives of every order. A floating bound is rounded
+These take the integer dtypes too, and have derivatives of every order. A floating bound is rounded
 to the result's dtype, to infinity if need be. An integer bound beyond the dtype's range is ignored
 if it cannot bind, and is an error if it would have to be stored. Nothing wraps around.
 """
@@ -46,8 +46,8 @@ def clamp(
         Any x. A bound is a number or a tensor, and one of the two may be None. Where `min` exceeds
         `max`, the result is `max`. NaN in any argument gives NaN.
     Derivatives:
-        They reach tensor bounds too. At a tie or a NaN the subgradient is that of the installed
-        PyTorch, which changed in torch 2.14.
+        Gradients reach tensor bounds too. At a tie or a NaN the subgradient is that of the
+        installed PyTorch, which changed in torch 2.14.
     Method:
         Comparisons alone, so nothing is rounded.
     Source:
@@ -112,7 +112,7 @@ def hardtanh(
     Domain:
         Any x. `min_val` must not exceed `max_val`.
     Derivatives:
-        Zero where x lies on a bound.
+        The gradient is zero where x lies on a bound.
     Method:
         As for `clamp`.
     Source:

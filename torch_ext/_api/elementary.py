@@ -1,4 +1,6 @@
-"""Exponentials, logarithms, and the combinations of them that lose digits when written out.
+"""Exponentials and logarithms.
+
+These are the elementary functions, and the combinations that lose digits when written out.
 
 Likelihoods are full of these: use `log1mexp` for the log of a complementary probability,
 `logaddexp` to add probabilities on the log scale, and `xlogy` for terms such as k log(p) at k = 0.

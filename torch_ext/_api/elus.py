@@ -1,4 +1,6 @@
-"""Exponential linear units: the identity above zero, and an exponential that levels off below.
+"""Exponential linear units.
+
+Each is linear above zero, and an exponential that levels off below.
 
 They have derivatives of every order. The parameters and their products must fit the dtype.
 `torch.ops.ext.elu` also takes ATen's `scale` and `input_scale`.

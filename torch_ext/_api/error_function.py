@@ -1,4 +1,4 @@
-"""The error function and the normal distribution, with their logarithms and inverses.
+"""Error function and normal distribution.
 
 `ndtr` is the standard normal distribution function and `ndtri` its quantile function. For the upper
 tail use ndtr(-x), never 1 - ndtr(x). Where even that underflows, `log_ndtr` and `ndtri_exp` work on

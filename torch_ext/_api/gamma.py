@@ -1,4 +1,4 @@
-"""The gamma function, its logarithm and derivatives, and the Hurwitz zeta function.
+"""Gamma and zeta functions.
 
 For a ratio of gamma functions use `log_poch` or `betaln`: a difference of `lgamma` loses its digits
 at large arguments.
@@ -42,7 +42,7 @@ def lgamma(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is inf at 0, at the negative integers and at both infinities.
     Derivatives:
-        As far as polygamma(1000, x).
+        Higher orders exist as far as polygamma(1000, x).
     Method:
         From 4 on, Stirling's series. Below, the zeros at 1 and 2 are factored out, and the rest is
         a polynomial. A negative x is reflected.
@@ -66,7 +66,7 @@ def digamma(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
         All real x but the negative integers and -inf, where it is NaN. It is -inf at 0, and inf at
         -0.
     Derivatives:
-        As far as polygamma(1000, x).
+        Higher orders exist as far as polygamma(1000, x).
     Method:
         From 4 on, the asymptotic series. Below, the zero at 1.4616... is factored out, and the rest
         is a polynomial. A negative x is reflected.
@@ -90,7 +90,7 @@ def polygamma(n: int, input: Tensor | Number, *, out: Tensor | None = None) -> T
         A whole n from 0 to 1,000, and all real x. At the negative integers it is inf for an odd n,
         and NaN for an even one.
     Derivatives:
-        As far as polygamma(1000, x).
+        Higher orders exist as far as polygamma(1000, x).
     Method:
         For n = 1, a polynomial in a bounded function of x. From n = 2, the sum of `zeta`, in
         float64. A negative x is reflected.
@@ -113,7 +113,7 @@ def mvlgamma(input: Tensor | Number, p: int, *, out: Tensor | None = None) -> Te
     Domain:
         A whole p from 1 to 2^20, and x > (p - 1) / 2. It is inf at that end.
     Derivatives:
-        As far as polygamma(1000, x).
+        Higher orders exist as far as polygamma(1000, x).
     Method:
         The sum, in float64.
     Source:
@@ -136,7 +136,7 @@ def zeta(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None =
         s > 1, and q > 0 unless s is whole. It is inf at s = 1, and where q is 0 or a negative
         integer. It is 0 at q = inf.
     Derivatives:
-        Up to the second order in s, with up to 1,000 in q.
+        Derivatives exist up to the second order in s, with up to 1,000 in q.
     Method:
         A few terms of the sum, and the Euler-Maclaurin formula for the rest, in float64.
     Source:

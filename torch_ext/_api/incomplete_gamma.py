@@ -1,4 +1,4 @@
-"""The gamma distribution: its distribution function, its quantiles, and ratios of gamma functions.
+"""Incomplete gamma function and gamma distribution.
 
 For shape a and rate r, the distribution function is igamma(a, r x). The chi-squared distribution
 function with k degrees of freedom is igamma(k / 2, x / 2), and the Poisson one with mean m is
@@ -38,7 +38,7 @@ def igamma(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None
         a >= 0 and x >= 0. A shape of 0 or inf puts all the mass at that end. The function is then a
         step with zero derivatives, and NaN on the step itself, as in PyTorch.
     Derivatives:
-        Up to the second order in a alone, and up to the 32nd if one of them is in x.
+        Derivatives exist up to the second order in a alone, and up to the 32nd if one is in x.
     Method:
         A power series up to a little past x = a, and Legendre's continued fraction beyond. Temme's
         uniform expansion near x = a from a = 50. For a small a and x, a series for the upper tail.

@@ -1,4 +1,4 @@
-"""The exponential integrals, and the complete elliptic integrals.
+"""Exponential and elliptic integrals.
 
 The elliptic integrals take the parameter m = k^2, as SciPy's do, and not the modulus k.
 """

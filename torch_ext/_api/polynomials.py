@@ -1,4 +1,4 @@
-"""Orthogonal polynomials: those of Chebyshev, Hermite, Laguerre and Legendre.
+"""Orthogonal polynomials.
 
 The degree n is a number or a tensor, and at most 100,000. As in PyTorch, a fractional degree is
 truncated and a negative one gives 0. The degree has gradient zero. All are computed in float64

@@ -1,6 +1,6 @@
-"""Ranges: evenly spaced numbers.
+"""Ranges.
 
-They take the integer dtypes too, where no result wraps around. Each element is computed from its
+These take the integer dtypes too, where no result wraps around. Each element is computed from its
 index, so no error is carried from one to the next.
 
 `linspace` and `logspace` also have NumPy's forms: `endpoint=False`, and tensor ends of any shape.

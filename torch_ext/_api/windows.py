@@ -1,4 +1,4 @@
-"""Windows for spectral analysis and filter design."""
+"""Windows for spectral analysis."""
 
 import torch
 from torch import Tensor
