@@ -29,6 +29,17 @@ def test_benchmarks(tmp_path, device):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="a recorded page names its commit")
+def test_a_recorded_page_names_its_command(tmp_path):
+    page = tmp_path / "page.md"
+    options = f"--preset in_cache --operators erf --dtypes float32 --rounds 1 --record {page}"
+    run_python("-m", "benchmarks", *options.split())
+    text = page.read_text()
+    assert f"`python -m benchmarks {options}`" in text and torch.__version__ in text
+    assert "| `erf`" in text and page.with_suffix(".png").exists()
+
+
+@pytest.mark.slow
 def test_benchmarks_where_aten_has_no_16_bit_kernel():
     options = "--preset small --operators erfcx --dtypes bfloat16 --rounds 1"
     assert "erfcx bfloat16 16 out" in run_python("-m", "benchmarks", *options.split()).stdout
@@ -66,10 +77,10 @@ def test_the_fits_find_the_truth(name, truth):
     assert float(estimate) == pytest.approx(truth, rel=0.15)
 
 
-@pytest.mark.parametrize(
-    "page",
-    ["README.md", "docs/operators.md", "docs/beyond-aten.md", "docs/drop-in.md", "docs/pytorch.md"],
-)
+USER_PAGES = ("tutorial", "operators", "beyond-aten", "drop-in", "pytorch")
+
+
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in USER_PAGES)])
 def test_the_examples(page):
     first, *rest = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     run_python("-c", "\n".join([first, *rest]))
