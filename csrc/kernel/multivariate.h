@@ -70,20 +70,6 @@ struct Multivariate {
   };
 };
 
-// A gradient whose derivatives share no work.
-template <typename Function, typename V, typename... Rest>
-EXT_OUTLINE std::array<V, Function::kArity> each_partial(const Function& function,
-                                                         OutputMask wanted, V first, Rest... rest) {
-  std::array<V, Function::kArity> gradient;
-  EXT_KEEP_LOOP
-  for (size_t i = 0; i < Function::kArity; ++i) {
-    Orders<Function::kArity> orders{};
-    orders.in[i] = 1;
-    gradient[i] = wanted >> i & 1 ? function.partial(orders, first, rest...) : V(0);
-  }
-  return gradient;
-}
-
 template <typename... Functions>
 using MultivariateKernels = KernelList<Multivariate<Functions>::template Value...,
                                        Multivariate<Functions>::template Backward...,
@@ -101,22 +87,28 @@ struct OfDistribution {
     if constexpr (kInverse) {
       return distribution(x).quantile(x.back());
     } else {
-      return distribution(x).cdf(x.back(), is_single<Result> ? 0x1p-28 : math::kFullPrecision);
+      return distribution(x).cdf(x.back(), math::Precision<Result>::series_tolerance);
     }
   }
 
   template <typename Result, typename V, typename... Rest>
   EXT_INLINE std::array<V, kArity> gradient(OutputMask wanted, V first, Rest... rest) const {
-    return each_partial(*this, wanted, first, rest...);
+    const std::array<V, kArity> x{first, rest...};
+    constexpr double kTolerance = math::Precision<Result>::series_tolerance;
+    if constexpr (kInverse) {
+      return distribution(x).quantile_gradient(wanted, x.back(), kTolerance);
+    } else {
+      return distribution(x).cdf_gradient(wanted, x.back(), kTolerance);
+    }
   }
 
   template <typename V, typename... Rest>
   EXT_INLINE V partial(Orders<kArity> orders, V first, Rest... rest) const {
     const std::array<V, kArity> x{first, rest...};
     if constexpr (kInverse) {
-      return distribution(x).quantile_partial(orders, x.back());
+      return distribution(x).quantile_second_partial(orders, x.back());
     } else {
-      return distribution(x).cdf_partial(orders, x.back());
+      return distribution(x).cdf_second_partial(orders, x.back());
     }
   }
 

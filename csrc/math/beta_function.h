@@ -1,9 +1,12 @@
-// The beta function B(a, b) = gamma(a) gamma(b) / gamma(a + b) and its logarithm, in double.
+// The beta function B(a, b) = gamma(a) gamma(b) / gamma(a + b) and its logarithm, in double
+// (DLMF 5.12.1).
 #pragma once
 
 #include "math/gamma_ratio.h"
 
 namespace ext::math::inline EXT_TARGET {
+
+namespace detail {
 
 // Two arguments by size. Of a and -a, the negative one is `more`.
 template <typename V>
@@ -18,7 +21,8 @@ EXT_INLINE BySize<V> by_size(V a, V b) {
   return {select(a_is_less, a, b), select(a_is_less, b, a)};
 }
 
-// log|B|, unless both arguments are large and one is negative.
+// log|B|, unless both arguments are large and one is negative. It is lgamma(less) - log_poch(more,
+// less). Where both are large those would cancel, and Stirling's formula is applied to all three.
 template <typename V>
 EXT_OUTLINE Extended<V> log_beta_unreflected(V a, V b) {
   const BySize<V> sorted = by_size(a, b);
@@ -32,8 +36,8 @@ EXT_OUTLINE Extended<V> log_beta_unreflected(V a, V b) {
            fma(V(-0.5), log_more.hi, errors + V(kHalfLog2Pi));
   };
   const auto by_pochhammer = [&] {
-    // Here gamma is the reciprocal, and one rounding of its logarithm would cost B 500 ULP.
-    const auto tiny = abs(less) < V(0x1p-60) && abs(less) > V(0);
+    // Here gamma(x) rounds to 1 / x, and one rounding of its logarithm would cost B 500 ULP.
+    const auto tiny = abs(less) < V(kNegligible) && abs(less) > V(0);
     return unless(
                tiny, [&] { return -log_extended(abs(less)); }, Extended<V>(lgamma(less))) -
            log_poch(more, less);
@@ -43,24 +47,27 @@ EXT_OUTLINE Extended<V> log_beta_unreflected(V a, V b) {
   return select(more == infinity<V>() && less > V(0), Extended<V>(-infinity<V>()), usual);
 }
 
-// log|B|. With s = a + b, two reflections make large arguments positive:
+}  // namespace detail
+
+// log|B|, for any a and b. With s = a + b, two reflections make large arguments positive:
 //   B(a, b) = B(1 - s, b) sin(pi s) / sin(pi a), for a < 0 and s <= 0, and
 //   B(a, b) = -pi / (b sin(pi b) B(s, -b)), for b < 0 < s.
 template <typename V>
 EXT_OUTLINE Extended<V> log_beta(V a, V b) {
   const auto reflected = [&] {
-    const auto [less, more] = by_size(a, b);
+    const auto [less, more] = detail::by_size(a, b);
     const V sum = a + b;
     const V other = select(more > V(0), sum, V(1) - select(less > V(0), sum, more));
-    const Extended<V> positive = log_beta_unreflected(other, abs(less));
+    const Extended<V> positive = detail::log_beta_unreflected(other, abs(less));
     return select(less > V(0), positive, -positive - log(abs(less * sine_of_sum(less)))) +
            select(more > V(0), V(0), log_sine_ratio(more, less));
   };
   const auto large = at_most(abs(a), abs(b)) >= V(kLargeParameter);
   return unless(large && at_most(a, b) < V(0) && is_finite(a) && is_finite(b), reflected,
-                log_beta_unreflected(a, b));
+                detail::log_beta_unreflected(a, b));
 }
 
+// B, for any a and b. Below zero, gamma(x) has the sign (-1)^floor(x).
 template <typename V>
 EXT_OUTLINE Scaled<V> beta(V a, V b) {
   const Extended<V> logarithm = log_beta(a, b);

@@ -6,6 +6,7 @@
 
 namespace ext::math::inline EXT_TARGET {
 
+// A first or second derivative of log(B) = lgamma(b) - log_poch(a, b).
 template <typename V>
 EXT_INLINE V log_beta_partial(Orders<2> orders, V a, V b) {
   if (orders.first() != orders.second()) {
@@ -14,6 +15,8 @@ EXT_INLINE V log_beta_partial(Orders<2> orders, V a, V b) {
   const bool in_a = orders.first() == 0;
   return -log_poch_in_a(orders.total(), in_a ? a : b, in_a ? b : a);
 }
+
+namespace detail {
 
 // x less the nearest pole of the gamma function.
 template <typename V>
@@ -49,8 +52,8 @@ EXT_OUTLINE Scaled<V> beta_partial_beside_zero(Orders<2> orders, V a, V b) {
 }
 
 // (digamma(x + m) - digamma(x) - m trigamma(x + m)) / m^2, for x > 0. For a small m it is the mean
-// of (trigamma(x + t m) - trigamma(x + m)) / m over t in [0, 1], by Simpson's rule. At the
-// threshold, the rule's error of (m / x)^3 / 24 meets what the plain form loses.
+// of (trigamma(x + t m) - trigamma(x + m)) / m over t in [0, 1], by Simpson's rule. At
+// m / x = 2^-11, the rule's error of (m / x)^3 / 24 = 5e-12 meets what the plain form may lose.
 template <typename V>
 EXT_OUTLINE V digamma_second_difference(V x, V m) {
   const auto by_simpson = [&] {
@@ -98,20 +101,25 @@ EXT_OUTLINE Scaled<V> beta_mixed_partial_beside_pole(V a, V b, const Scaled<V>& 
   return smooth.times(fma(x + y, slopes, sum));
 }
 
+}  // namespace detail
+
+// A first or second derivative of B, from its value `given`. With h = log(B), they are B h_i and
+// B (h_i h_j + h_ij).
 template <typename V>
-EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b) {
+EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b, const Scaled<V>& given) {
   const bool mixed = orders.first() != orders.second();
   // A derivative in one argument has a limit as the other tends to zero, and is at that limit from
   // 2^-70 of the first one's distance from a pole. Below, the slope of log(B) could underflow.
   const auto raised = [&](int i, V x, V other) {
-    const V distance = at_most(abs(pole_offset(mixed ? V(1) + other : other)), V(1));
+    const V distance = at_most(abs(detail::pole_offset(mixed ? V(1) + other : other)), V(1));
     const V least = fma(distance, V(0x1p-70), V(Limits<V>::denorm_min()));
     return orders.in[i] == orders.total() ? x : copysign(at_least(abs(x), least), x);
   };
   const V a = raised(0, given_a, given_b);
   const V b = raised(1, given_b, given_a);
 
-  const Scaled<V> value = beta(a, b);
+  const Scaled<V> value =
+      unless(!(a == given_a && b == given_b), [&] { return beta(a, b); }, given);
   V factor = log_beta_partial(orders, a, b);
   if (orders.total() == 2) {
     const auto slope = [&](int i) { return log_beta_partial({{i == 0, i == 1}}, a, b); };
@@ -121,18 +129,19 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b) {
 
   // Outside these neighbourhoods, the terms of `factor` cancel by kNear^-3 at most.
   constexpr double kNear = 1.0 / 16;
-  const auto distance = [&](int i) { return abs(pole_offset(i == 0 ? a : b)); };
+  const auto distance = [&](int i) { return abs(detail::pole_offset(i == 0 ? a : b)); };
   const V reach = at_most(at_most(distance(orders.first()), distance(orders.second())), V(0.5));
   if (any(at_most(a, b) < V(0))) {
     const auto beside_zero =
         at_most(a, b) < V(0) && a + b < V(0.5) && abs(fraction_of_sum(a, b)) < V(kNear) * reach;
-    result = unless(beside_zero, [&] { return beta_partial_beside_zero(orders, a, b); }, result);
+    result =
+        unless(beside_zero, [&] { return detail::beta_partial_beside_zero(orders, a, b); }, result);
   }
   if (mixed) {
     const auto beside_pole = reach < V(kNear) && is_finite(a) && is_finite(b) &&
                              (at_least(a, b) <= V(0.5) || at_most(a, b) >= V(-0.5));
-    result =
-        unless(beside_pole, [&] { return beta_mixed_partial_beside_pole(a, b, value); }, result);
+    result = unless(
+        beside_pole, [&] { return detail::beta_mixed_partial_beside_pole(a, b, value); }, result);
   }
   const V usual = unscaled(result);
   const V huge = at_least(a, b);
@@ -146,6 +155,7 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b) {
     const auto faint = in_huge == V(1) && huge < infinity<V>() && abs(other) < V(kNear);
     return select(faint, unscaled(value.times(-other)) / huge, limit);
   };
+  // Below 2^900, a slope of 2^-70 / huge is still normal.
   const V partial = unless(huge > V(0x1p900), far_out, usual);
   const auto beyond = beyond_second_order(given_a) || beyond_second_order(given_b);
   return orders.total() == 2 ? select(beyond, nan<V>(), partial) : partial;

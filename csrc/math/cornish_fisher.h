@@ -1,6 +1,7 @@
 // The quantile of a nearly normal beta or gamma distribution, as a series in the normal quantile z
-// (Cornish and Fisher, 1938). It gives the derivatives for large shapes, where a rounded quantile
-// no longer tells its distance from the mean.
+// (Cornish and Fisher, "Moments and Cumulants in the Specification of Distributions", 1938). It
+// gives the derivatives for large shapes, where a rounded quantile no longer tells its distance
+// from the mean.
 #pragma once
 
 #include <array>
@@ -25,7 +26,7 @@ struct Spread {
   A shift;  // deviation * skew, whose derivatives would cancel in the product
 };
 
-namespace cornish_fisher {
+namespace detail::cornish_fisher {
 
 // [n][j][k] is the coefficient of skew^(n - 2 j) flatness^j z^k. Plain arrays keep the evaluation
 // within clang's limit on the steps of a constant expression.
@@ -80,11 +81,13 @@ constexpr Series coefficients() {
   return u;
 }
 
-}  // namespace cornish_fisher
+}  // namespace detail::cornish_fisher
 
+// The x whose probability is that of z in the normal distribution, by Horner's rule in skew,
+// flatness and z^2.
 template <typename A>
 EXT_OUTLINE A cornish_fisher_quantile(const Spread<A>& spread, const A& z) {
-  static constexpr auto c = cornish_fisher::coefficients();
+  static constexpr auto c = detail::cornish_fisher::coefficients();
   const A square = z * z;
   A skewed(0), term(0);
   EXT_KEEP_LOOP

@@ -1,12 +1,13 @@
-// The exponent of a Poisson or binomial term, without the cancellation near its peak (Loader,
-// 2000).
+// The exponent of a Poisson or binomial term, without the cancellation near its peak. The method is
+// from Loader, "Fast and Accurate Computation of Binomial Probabilities", 2000.
 #pragma once
 
 #include "math/scaled.h"
 
 namespace ext::math::inline EXT_TARGET {
 
-// (d - log(1 + d)) / d^2 with d = gap / a, for -1/2 <= d <= 1.
+// (d - log(1 + d)) / d^2 with d = gap / a, for -1/2 <= d <= 1. There s = d / (2 + d) is within
+// 1/3, the range of the fit, and log(1 + d) = 2 atanh(s).
 template <typename A>
 EXT_OUTLINE A deviance_ratio(const A& a, const A& gap) {
   using V = Plain<A>;
@@ -15,7 +16,8 @@ EXT_OUTLINE A deviance_ratio(const A& a, const A& gap) {
   return u * V(0.5) * (-(s * u * fitted::atanh_remainder(s * s)) + V(1));
 }
 
-// gap - a log(1 + gap / a). `logarithm()` is that logarithm, and is asked for away from the peak.
+// gap - a log(1 + gap / a), for a > 0 and gap >= -a. `logarithm()` is that logarithm, and is asked
+// for beyond the range of deviance_ratio, where the terms cancel by less than a factor of 4.
 template <typename A, typename Logarithm>
 EXT_INLINE Extended<A> deviance(const A& a, const Extended<A>& gap, Logarithm logarithm) {
   const A distance = gap.rounded();

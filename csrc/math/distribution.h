@@ -10,6 +10,9 @@
 //   bounded(parameters)       the same distribution, with no parameter that could overflow
 //   is_distorted(parameters)  where bounding changes the derivatives, which are then NaN
 //   tail(parameters, point, tolerance), density(parameters, point)
+//   tail_and_density(parameters, point, wanted, tolerance)
+//                             both at a fixed point, with parameter i moving in direction i.
+//                             The bits of `wanted` are those of the slopes, and then the density.
 //   log_slope(parameters, point)   the derivative in x of log(density)
 //   solve(parameters, p, q)   the point with the mass p below it, and q above
 //   kLowest, kHighest         the ends of the support
@@ -32,6 +35,13 @@ template <typename A>
 struct Tail {
   Scaled<A> mass;
   Condition<A> is_lower;
+};
+
+// A tail that carries its slope in each parameter, and the density, which shares its prefactor.
+template <typename A>
+struct TailAndDensity {
+  Tail<A> tail;
+  Scaled<Plain<A>> density;
 };
 
 // erfc(z) / 2 + e^(-z^2) correction, for z >= 0: the form of every uniform expansion.
@@ -79,6 +89,9 @@ class Distribution {
   using Parameters = typename D::template Parameters<V>;
   using Point = typename D::template Point<V>;
   static constexpr int kCount = std::tuple_size_v<Parameters>;
+  // In each parameter, and then in the point or the probability.
+  template <typename Slope>
+  using Gradient = std::array<Slope, kCount + 1>;
 
   // With `upper`, the function is the mass above a point.
   EXT_INLINE Distribution(const Parameters& given, bool upper)
@@ -89,6 +102,7 @@ class Distribution {
     parameters_ = D::bounded(parameters_);
   }
 
+  // Its series end at terms of this relative size.
   EXT_INLINE V cdf(V x, double tolerance) const {
     const Tail<V> tail = D::tail(parameters_, locate(x), tolerance);
     const V mass = unscaled(tail.mass);
@@ -100,35 +114,34 @@ class Distribution {
     return select(D::holds(x), unless(!regular_, degenerate, usual), nan<V>());
   }
 
-  EXT_OUTLINE_ON_CPU V cdf_partial(Orders<kCount + 1> orders, V x) const {
+  // The first derivatives whose bits are set in `wanted`.
+  EXT_OUTLINE_ON_CPU Gradient<V> cdf_gradient(unsigned wanted, V x, double tolerance) const {
+    const auto slopes = mass_slopes(wanted, locate(x), tolerance);
+    return each_wanted<kCount + 1>(wanted, [&](int i) {
+      return with_cdf_limits(Orders<kCount + 1>::once_in(i), x, unscaled(slopes[i]));
+    });
+  }
+
+  EXT_OUTLINE_ON_CPU V cdf_second_partial(Orders<kCount + 1> orders, V x) const {
     const Point point = locate(x);
     const int i = orders.first();
     const int j = orders.second();
     const auto lower_partial = [&] {
       if (i == kCount) {
-        const Scaled<V> density = D::density(parameters_, point);
-        return orders.total() == 1 ? density : density * D::log_slope(parameters_, point);
+        return D::density(parameters_, point) * D::log_slope(parameters_, point);
       }
       if (j == kCount) {
         return highest(D::density(variables<Dual<V>>(parameters_, i, i),
                                   D::template moved<Dual<V>>(point, Fixed())));
       }
-      return orders.total() == 1 ? mass_slope(i, point) : mass_bend(i, j, point, Fixed());
+      return mass_bend(i, j, point, Fixed());
     };
     V partial = unscaled(lower_partial());
     if (i < kCount && j == kCount) {  // d^(a - 1) log(d), as the distance d tends to zero
       partial = select(at_finite_end(i, point), select(parameters_[i] > V(1), V(0), -infinity<V>()),
                        partial);
     }
-    const auto degenerate = [&] {
-      // On the atom the function jumps in x, and stands still in the parameters if it has a value.
-      const V on_atom = j == kCount ? nan<V>() : D::on_atom(x) * V(0);
-      return select(x < atom_ || x > atom_, V(0), select(x == atom_, on_atom, nan<V>()));
-    };
-    const V result = unless(!regular_, degenerate, upper_ ? -partial : partial);
-    // The density's own slope is a closed form, which holds for all parameters.
-    const auto defined = D::holds(x) && !out_of_reach(orders.total() == 2 && i < kCount);
-    return select(defined, result, nan<V>());
+    return with_cdf_limits(orders, x, partial);
   }
 
   EXT_OUTLINE_ON_CPU V quantile(V p) const {
@@ -139,29 +152,34 @@ class Distribution {
     return select(is_probability(p), unless(!regular_, degenerate, solve(p).x), nan<V>());
   }
 
-  EXT_OUTLINE_ON_CPU V quantile_partial(Orders<kCount + 1> orders, V p) const {
-    const auto implicitly = [&] { return implicit_partial(orders, p); };
-    V result(0);
-    if constexpr (requires { D::spread(parameters_); }) {
-      auto large = p > V(0) && p < V(1);
-      for (const V& shape : parameters_) {
-        large = large && shape >= V(kCornishFisherFrom);
-      }
-      result = branch(large, [&] { return nearly_normal_partial(orders, p); }, implicitly);
-    } else {
-      result = implicitly();
+  // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
+  EXT_OUTLINE_ON_CPU Gradient<V> quantile_gradient(unsigned wanted, V p, double tolerance) const {
+    Point point;
+    Gradient<Scaled<V>> slopes;
+    if (any(!is_nearly_normal(p))) {
+      point = solve(p);
+      slopes = quantile_slopes(wanted, point, tolerance);
     }
-    const auto defined =
-        is_probability(p) && (regular_ || !isnan(atom_)) && !out_of_reach(orders.total() == 2);
-    return select(defined, select(regular_, result, V(0)), nan<V>());
+    return each_wanted<kCount + 1>(wanted, [&](int i) {
+      const auto orders = Orders<kCount + 1>::once_in(i);
+      return quantile_partial(orders, p,
+                              [&] { return with_ends(orders, p, point, unscaled(slopes[i])); });
+    });
+  }
+
+  EXT_OUTLINE_ON_CPU V quantile_second_partial(Orders<kCount + 1> orders, V p) const {
+    return quantile_partial(orders, p, [&] { return implicit_second_partial(orders, p); });
   }
 
  private:
+  static constexpr unsigned kInPoint = 1 << kCount;  // the last bit of `wanted`
+  static constexpr bool kHasSpread = requires(Parameters shapes) { D::spread(shapes); };
+
   static EXT_INLINE auto is_probability(V p) { return p >= V(0) && p <= V(1); }
 
   static EXT_INLINE Point locate(V x) { return D::locate(select(D::holds(x), x, V(0.5))); }
 
-  EXT_INLINE Point solve(V given) const {
+  EXT_OUTLINE_ON_CPU Point solve(V given) const {
     const V p = select(is_probability(given), given, V(0.5));
     return D::solve(parameters_, upper_ ? V(1) - p : p, upper_ ? p : V(1) - p);
   }
@@ -195,38 +213,78 @@ class Distribution {
     }
   }
 
-  // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
-  // The second is taken along the quantile's tangent. At a fixed x, its terms would cancel in
-  // proportion to a large shape.
-  EXT_INLINE V implicit_partial(Orders<kCount + 1> orders, V p) const {
-    const Point point = solve(p);
-    const Scaled<V> rate = Scaled<V>(-1) / D::density(parameters_, point);
-    const auto slope = [&](int i) {
-      return i == kCount ? rate.times(V(upper_ ? 1 : -1)) : rate * mass_slope(i, point);
+  // A derivative of the function, from that of the mass below x where the parameters are regular.
+  EXT_INLINE V with_cdf_limits(Orders<kCount + 1> orders, V x, V lower) const {
+    const auto degenerate = [&] {
+      // On the atom the function jumps in x, and stands still in the parameters if it has a value.
+      const V on_atom = orders.in[kCount] > 0 ? nan<V>() : D::on_atom(x) * V(0);
+      return select(x < atom_ || x > atom_, V(0), select(x == atom_, on_atom, nan<V>()));
     };
+    const V result = unless(!regular_, degenerate, upper_ ? -lower : lower);
+    // The density's own slope is a closed form, which holds for all parameters.
+    const bool by_second_order_dual = orders.total() == 2 && orders.first() < kCount;
+    return select(D::holds(x) && !out_of_reach(by_second_order_dual), result, nan<V>());
+  }
+
+  // Where the quantile's derivatives come from cornish_fisher.h.
+  EXT_INLINE Condition<V> is_nearly_normal(V p) const {
+    auto large = V(int{kHasSpread}) > V(0) && p > V(0) && p < V(1);
+    for (const V& shape : parameters_) {
+      large = large && shape >= V(kCornishFisherFrom);
+    }
+    return large;
+  }
+
+  // A derivative of the quantile, from `implicitly()` unless the shapes are large or not regular.
+  template <typename Implicitly>
+  EXT_INLINE V quantile_partial(Orders<kCount + 1> orders, V p, Implicitly implicitly) const {
+    V result;
+    if constexpr (kHasSpread) {
+      result =
+          branch(is_nearly_normal(p), [&] { return nearly_normal_partial(orders, p); }, implicitly);
+    } else {
+      result = implicitly();
+    }
+    const auto defined =
+        is_probability(p) && (regular_ || !isnan(atom_)) && !out_of_reach(orders.total() == 2);
+    return select(defined, select(regular_, result, V(0)), nan<V>());
+  }
+
+  // A second derivative is taken along the quantile's tangent. At a fixed x, its terms would cancel
+  // in proportion to a large shape.
+  EXT_INLINE V implicit_second_partial(Orders<kCount + 1> orders, V p) const {
     const int i = orders.first();
     const int j = orders.second();
-    const Scaled<V> x_i = slope(i);
+    const Point point = solve(p);
+    const auto slopes = quantile_slopes(1 << i | 1 << j, point, kFullPrecision);
+    const Scaled<V>& x_i = slopes[i];
+    const Scaled<V>& x_j = slopes[j];
+    const Scaled<V> rate = slopes[kCount].times(V(upper_ ? 1 : -1));  // -1 / f
     const auto second = [&] {
-      const Scaled<V> x_j = i == j ? x_i : slope(j);
       if (i == kCount) {
         return (x_i * x_j * D::log_slope(parameters_, point)).times(V(-1));
       }
       return j == kCount ? x_j * relative_mixed_partial(i, point, rate, x_i)
                          : rate * mass_bend(i, j, point, Moving<V>{x_i, x_j});
     };
-    V result = unscaled(orders.total() == 1 ? x_i : second());
+    return with_ends(orders, p, point, unscaled(second()));
+  }
 
+  // `usual`, or the limit of a derivative of the quantile at an end of the support.
+  EXT_INLINE V with_ends(Orders<kCount + 1> orders, V p, const Point& point, V usual) const {
+    const int i = orders.first();
     const V sign(upper_ && orders.in[kCount] == 1 ? -1 : 1);
-    if (i < kCount && j == kCount) {  // -d^(1 - a) log(d), as the distance d tends to zero
+    // -d^(1 - a) log(d), as the distance d tends to zero
+    if (i < kCount && orders.in[kCount] > 0) {
       const V limit = select(parameters_[i] < V(1), V(0), sign * infinity<V>());
-      result = select(at_finite_end(i, point), limit, result);
+      usual = select(at_finite_end(i, point), limit, usual);
     }
     if constexpr (requires { D::at_infinity(orders, given_, p); }) {
-      result = unless((p == V(0) || p == V(1)) && !is_finite(point.x),
-                      [&] { return sign * D::at_infinity(orders, given_, point.x); }, result);
+      return unless((p == V(0) || p == V(1)) && !is_finite(point.x),
+                    [&] { return sign * D::at_infinity(orders, given_, point.x); }, usual);
+    } else {
+      return usual;
     }
-    return result;
   }
 
   // With the normal density n, dz/dp = 1 / n(z) and d^2 z / dp^2 = z / n(z)^2.
@@ -234,7 +292,7 @@ class Distribution {
     const int i = orders.first();
     const int j = orders.second();
     const int in_p = orders.in[kCount];
-    const V z = upper_ ? -ndtri(p) : ndtri(p);
+    const V z = ndtri(p) * V(upper_ ? -1 : 1);
     const V slope = with_dual_of_order<V>(orders.total(), [&]<typename A>(A) {
       A moving = variable<A>(z, V(int{i == kCount}), V(int{j == kCount}));
       if constexpr (std::same_as<A, Dual<Dual<V>>>) {
@@ -254,14 +312,46 @@ class Distribution {
     return highest(tail.mass).times(select(tail.is_lower, V(1), V(-1)));
   }
 
-  // In the parameter i. A huge one moves in proportion to itself, or the slope of its reciprocal
-  // would underflow.
-  EXT_INLINE Scaled<V> mass_slope(int i, const Point& point) const {
-    const auto huge = parameters_[i] > V(0x1p200);
-    auto parameters = variables<Dual<V>>(parameters_, i, i);
-    parameters[i].slope = select(huge, parameters_[i], V(1));
-    const Scaled<V> slope = highest_of_mass(parameters, D::template moved<Dual<V>>(point, Fixed()));
-    return unless(huge, [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
+  // The first derivatives of the mass below the point. If one in a parameter is wanted, they all
+  // move, so that a series stops at the same term whichever it is.
+  EXT_OUTLINE_ON_CPU Gradient<Scaled<V>> mass_slopes(unsigned wanted, const Point& point,
+                                                     double tolerance) const {
+    Gradient<Scaled<V>> slopes;
+    if (wanted == kInPoint) {
+      slopes[kCount] = D::density(parameters_, point);
+      return slopes;
+    }
+    // A huge parameter moves in proportion to itself, or the slope of its reciprocal would
+    // underflow from 2^511 on. Up to 2^200, even its fifth power is in range.
+    using A = Dual<V, kCount>;
+    const auto huge = [&](int i) { return parameters_[i] > V(0x1p200); };
+    std::array<A, kCount> parameters;
+    for (int i = 0; i < kCount; ++i) {
+      parameters[i] = A(parameters_[i]);
+      parameters[i][i] = select(huge(i), parameters_[i], V(1));
+    }
+    const TailAndDensity<A> at = D::tail_and_density(parameters, point, wanted, tolerance);
+    for (int i = 0; i < kCount; ++i) {
+      const Scaled<V> slope =
+          slope_in(i, at.tail.mass).times(select(at.tail.is_lower, V(1), V(-1)));
+      slopes[i] =
+          unless(huge(i), [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
+    }
+    slopes[kCount] = at.density;
+    return slopes;
+  }
+
+  // Those of the quantile: 1 / f in the probability, which is always there, and -(dF / da) / f in a
+  // parameter a.
+  EXT_OUTLINE_ON_CPU Gradient<Scaled<V>> quantile_slopes(unsigned wanted, const Point& point,
+                                                         double tolerance) const {
+    auto slopes = mass_slopes(wanted | kInPoint, point, tolerance);
+    const Scaled<V> rate = Scaled<V>(-1) / slopes[kCount];
+    for (int i = 0; i < kCount && wanted != kInPoint; ++i) {
+      slopes[i] = rate * slopes[i];
+    }
+    slopes[kCount] = rate.times(V(upper_ ? 1 : -1));
+    return slopes;
   }
 
   // In the parameters i and j, as the point stays or moves.

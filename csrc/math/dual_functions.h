@@ -7,40 +7,48 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-template <typename A>
-EXT_OUTLINE Dual<A> exp(const Dual<A>& x) {
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> exp(const Dual<A, N>& x) {
   return exp_around(x, exp(plain(x)));
 }
 
-template <typename A>
-EXT_INLINE Dual<A> expm1(const Dual<A>& x) {
+template <typename A, int N>
+EXT_INLINE Dual<A, N> expm1(const Dual<A, N>& x) {
   return with_value(exp(x), expm1(plain(x)));
 }
 
-template <typename A>
-EXT_OUTLINE Dual<A> log(const Dual<A>& x) {
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> log(const Dual<A, N>& x) {
   return log_around(x, log(plain(x)));
 }
 
-template <typename A>
-EXT_OUTLINE Dual<A> log1p(const Dual<A>& x) {
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> log1p(const Dual<A, N>& x) {
   return log_around(x + Plain<A>(1), log1p(plain(x)));
 }
 
-template <typename A>
-EXT_OUTLINE Dual<A> erfcx(const Dual<A>& x) {
+// erfcx'(x) = 2 x erfcx(x) - 2 / sqrt(pi), which cancels by 2 x^2. Its callers add the slope to
+// that of e^(-x^2), which is larger by as much.
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> erfcx(const Dual<A, N>& x) {
   const A f = erfcx(x.value);
   return {f, x.slope * fma(x.value + x.value, f, A(-kTwoOverSqrtPi))};
 }
 
-template <typename A>
-EXT_OUTLINE Dual<A> digamma(const Dual<A>& x) {
-  return {digamma(x.value), x.slope * trigamma(x.value)};
+// digamma out of line, so that the long bodies share one copy.
+template <typename V>
+EXT_OUTLINE V shared_digamma(V x) {
+  return digamma(x);
 }
 
-template <typename A>
-EXT_OUTLINE Dual<A> lgamma1p(const Dual<A>& x) {
-  return {lgamma1p(x.value), x.slope * digamma(x.value + Plain<A>(1))};
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> shared_digamma(const Dual<A, N>& x) {
+  return {shared_digamma(x.value), x.slope * trigamma(x.value)};
+}
+
+template <typename A, int N>
+EXT_OUTLINE Dual<A, N> lgamma1p(const Dual<A, N>& x) {
+  return {lgamma1p(x.value), x.slope * shared_digamma(x.value + Plain<A>(1))};
 }
 
 }  // namespace ext::math::inline EXT_TARGET

@@ -1,5 +1,6 @@
 // The beta distribution: the regularized incomplete beta function I_x(a, b), with y = 1 - x. The
-// continued fraction is DiDonato and Morris's, 1992, and the uniform expansion is Temme's, 1987.
+// continued fraction is from DiDonato and Morris, ACM Transactions on Mathematical Software 18
+// (1992), 360-373. The uniform expansion is Temme's, 1987 (DLMF 8.18(ii)).
 #pragma once
 
 #include "math/gamma_ratio.h"
@@ -7,13 +8,7 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// Near the mean the fraction slows as a and b grow. The expansion takes over where both have this
-// size, within this many standard deviations.
-constexpr double kBetaUniformFrom = 200;
-constexpr double kBetaUniformReach = 4;
-// Below it, nearly all the mass may lie at one end.
-constexpr double kTinyShape = 0.25;
-
+// A point of [0, 1]. The smaller of x and y is exact, and its logarithm holds where it underflows.
 template <typename A>
 struct UnitPoint {
   A x;
@@ -28,7 +23,7 @@ struct UnitPoint {
   }
 };
 
-// The point where log(x / y) = s.
+// The point where log(x / y) = s, for any s.
 template <typename A>
 EXT_OUTLINE UnitPoint<A> from_logit(const Extended<A>& s) {
   using V = Plain<A>;
@@ -40,10 +35,10 @@ EXT_OUTLINE UnitPoint<A> from_logit(const Extended<A>& s) {
   return UnitPoint<A>{odds * y, y, log_odds + log_y, log_y}.mirrored(past_half);
 }
 
-// a y - b x, which is a + b times the distance below the mean. It starts from the exact one of x,
-// y.
-template <typename A>
-EXT_INLINE A beta_gap(const A& a, const A& b, const UnitPoint<A>& at) {
+// a y - b x, which is a + b times the distance below the mean. It starts from the exact one of x
+// and y.
+template <typename A, typename X>
+EXT_INLINE A beta_gap(const A& a, const A& b, const UnitPoint<X>& at) {
   using V = Plain<A>;
   const auto low = plain(at.x) < plain(at.y);
   const V near = select(low, plain(at.x), plain(at.y));
@@ -52,7 +47,8 @@ EXT_INLINE A beta_gap(const A& a, const A& b, const UnitPoint<A>& at) {
   return with_value(a * at.y - b * at.x, select(low, gap, -gap));
 }
 
-// x^a y^b / B(a, b), with the smaller parameter as its factor.
+// x^a y^b / B(a, b), for finite a, b > 0, with the smaller parameter as its factor. Where both are
+// large the terms would cancel, and Stirling's formula turns them into two deviances.
 template <typename A>
 EXT_OUTLINE Scaled<A> beta_kernel(const A& a, const A& b, const UnitPoint<A>& at) {
   using V = Plain<A>;
@@ -74,34 +70,105 @@ EXT_OUTLINE Scaled<A> beta_kernel(const A& a, const A& b, const UnitPoint<A>& at
   return {branch(plain(less) < V(kLargeParameter), directly, by_stirling), less};
 }
 
+// The derivative in a of its exponent: log(x) + digamma(a + b) - digamma(a), less 1 / a where a is
+// the factor. The leading logarithms cancel near the mean, so they are taken as one. With
+// z = a + n, that is of x (z + b) / z = 1 - (gap + n y) / z, whose right side is the better from
+// 1/2 on.
+template <typename V>
+EXT_OUTLINE V beta_kernel_slope(const V& a, const V& b, const V& x, const V& y, const V& log_x,
+                                const V& gap, const Condition<V>& a_is_factor) {
+  const V t = V(1) / (a + V(kLargeParameter));
+  const V excess = fma(y, V(kLargeParameter), gap) * -t;
+  const auto near = excess > V(-0.5);
+  // A subnormal x may have lost digits that its logarithm has.
+  const auto apart = !near && x < V(Limits<V>::min());
+  const V ratio = select(near, V(1) + excess, select(apart, V(1), x) * fma(b, t, V(1)));
+  const V logarithm = log_with_error(ratio, select(near, excess - (ratio - V(1)), V(0))) +
+                      select(apart, log_x, V(0));
+  const V first_step = select(a_is_factor, V(-1), b) / (a + b) / select(a_is_factor, V(1), a);
+  return logarithm + (digamma_change_remainder(a, b) + first_step);
+}
+
+namespace detail {
+
+// Near the mean the fraction slows as a and b grow, to 50 rounds at this size. The expansion takes
+// over where both have it, within this many standard deviations. Its series in z converges up to
+// sqrt(4 pi 200) = 50, so 16 terms leave (4 / 50)^16 = 3e-18. Farther out, the fraction takes about
+// 32 rounds at any size.
+constexpr double kBetaUniformFrom = 200;
+constexpr double kBetaUniformReach = 4;
+
+// Below it, nearly all the mass may lie at one end. From it on, the mass beyond the reach of the
+// fraction is over 1/100, so a subtraction from 1 loses under 7 bits.
+constexpr double kTinyShape = 0.25;
+
+// Level m of the fraction below. `before` and `after` are 1 / (a + 2 m - 1) and 1 / (a + 2 m + 1).
+// Each of a, b and x may be a plain lane.
+template <typename A, typename B, typename X, typename Result>
+EXT_INLINE Level<Result> beta_level(int m, const A& a, const B& b, const X& x, const Result& gap,
+                                    const A& before, const A& after) {
+  using V = Plain<A>;
+  // The first level would have the factor a, which is taken out of the fraction.
+  const A rising = m == 1 ? A(1) : a + V(m - 1);
+  const Result falling = (b - V(m)) * x * before * V(m);
+  const Result rest = gap + (-x + V(2)) * V(m) + V(1);
+  return {rising * before * ((a + b) * x + x * V(m - 1)) * falling,
+          fma((a + V(m)) * after, rest, falling + V(m))};
+}
+
 // x^a y^b / (a B(a, b) I_x(a, b)), for an x below the mean or little above it.
 template <typename A>
 EXT_OUTLINE A beta_fraction(const A& a, const A& b, const A& x, const A& gap, Condition<A> active,
                             double tolerance) {
   using V = Plain<A>;
-  const A sum_x = (a + b) * x;
-  const A growth = -x + V(2);
-  A reciprocal = A(1) / (a + V(1));  // of a + 2 m - 1
-  const A leading = (gap + V(1)) * reciprocal;
-  // `rising` is a + m - 1, but 1 at the first level, which takes the factor a out of the fraction.
-  const auto level = [&](int m, const A& rising) {
-    const A falling = (b - V(m)) * x * reciprocal * V(m);
-    const A numerator = rising * reciprocal * (sum_x + x * V(m - 1)) * falling;
-    reciprocal = A(1) / (a + V(2 * m + 1));
-    const A rest = gap + growth * V(m) + V(1);
-    return Level<A>{numerator, fma((a + V(m)) * reciprocal, rest, falling + V(m))};
+  A after = reciprocal(a + V(1));
+  const A leading = (gap + V(1)) * after;
+  const auto level = [&](int m) {
+    const A before = after;
+    after = reciprocal(a + V(2 * m + 1));
+    return beta_level(m, a, b, x, gap, before, after);
   };
-  return continued_fraction(leading, level(1, A(1)), active, tolerance,
-                            [&](int m) { return level(m, a + V(m - 1)); });
+  return continued_fraction(leading, level(1), active, tolerance, level);
+}
+
+// The same at a fixed x, where a moves in one direction and b in the other. A level is evaluated
+// once for each with the other plain, so that no product has a slope of zero to carry. The compiler
+// merges the two values.
+template <typename V>
+EXT_OUTLINE Dual<V, 2> beta_fraction(const Dual<V, 2>& given_a, const Dual<V, 2>& given_b,
+                                     const V& x, const Dual<V, 2>& given_gap, Condition<V> active,
+                                     double tolerance) {
+  const auto in_order = given_a[0] > V(0);
+  const auto along_a = [&](const Dual<V, 2>& u) {
+    return Dual<V>{u.value, select(in_order, u[0], u[1])};
+  };
+  const auto along_b = [&](const Dual<V, 2>& u) {
+    return Dual<V>{u.value, select(in_order, u[1], u[0])};
+  };
+  const Dual<V> a = along_a(given_a), gap_in_a = along_a(given_gap);
+  const Dual<V> b = along_b(given_b), gap_in_b = along_b(given_gap);
+  Dual<V> after = reciprocal(a + V(1));
+  const auto leading = joined((gap_in_a + V(1)) * after, (gap_in_b + V(1)) * after.value);
+  const auto level = [&](int m) {
+    const Dual<V> before = after;
+    after = reciprocal(a + V(2 * m + 1));
+    const auto in_a = beta_level(m, a, b.value, x, gap_in_a, before, after);
+    const auto in_b = beta_level(m, a.value, b, x, gap_in_b, before.value, after.value);
+    return Level<Dual<V, 2>>{joined(in_a.numerator, in_b.numerator),
+                             joined(in_a.denominator, in_b.denominator)};
+  };
+  const Dual<V, 2> fraction = continued_fraction(leading, level(1), active, tolerance, level);
+  return joined(along_a(fraction), along_b(fraction));
 }
 
 // For a small a, where I is close to 1: 1 - I = 1 - u - u a sum (1 - b)_n x^n / (n! (a + n)), with
-// u = x^a / (a B(a, b)).
-template <typename A>
-EXT_OUTLINE A beta_complement(const A& a, const A& b, const UnitPoint<A>& at, Condition<A> active,
+// u = x^a / (a B(a, b)) (DLMF 8.17.7).
+template <typename A, typename X>
+EXT_OUTLINE A beta_complement(const A& a, const A& b, const UnitPoint<X>& at, Condition<A> active,
                               double tolerance) {
   using V = Plain<A>;
-  const A u_minus_one = expm1((a * at.log_x + log_rising(b, a) - lgamma1p(a)).rounded());
+  const A u_minus_one = expm1(
+      (a * Extended<A>{A(at.log_x.hi), at.log_x.lo} + log_rising(b, a) - lgamma1p(a)).rounded());
   A term(1);
   const A sum = converge(A(0), active, tolerance, [&](int round) {
     term = term * ((-b + V(round + 1)) * at.x * V(1.0 / (round + 1)));
@@ -152,47 +219,71 @@ EXT_OUTLINE Scaled<A> beta_expansion(const A& a, const A& b, const A& gap) {
                                r * V(-kOneOverSqrt2Pi) / (after + V(1)));
 }
 
+// Two directions would share little of its work, so each that is wanted has a pass of its own.
 template <typename A>
-EXT_OUTLINE Tail<A> beta_tail(const A& given_a, const A& given_b, const UnitPoint<A>& given,
-                              const Scaled<A>& kernel, double tolerance) {
+EXT_INLINE Scaled<A> beta_expansion_in(unsigned wanted, const A& a, const A& b, const A& gap) {
+  using V = Plain<A>;
+  if constexpr (std::same_as<A, Dual<V, 2>>) {
+    const auto along = [&](int k) {
+      return beta_expansion<Dual<V>>({a.value, a[k]}, {b.value, b[k]}, {gap.value, gap[k]});
+    };
+    const Scaled<Dual<V>> first = along(wanted & 1 ? 0 : 1);
+    const Scaled<Dual<V>> second = (wanted & 3) == 3 ? along(1) : first;
+    return {{joined(first.exponent.hi, second.exponent.hi), first.exponent.lo},
+            joined(first.factor, second.factor)};
+  } else {
+    return beta_expansion(a, b, gap);
+  }
+}
+
+}  // namespace detail
+
+// I or 1 - I, for finite a, b > 0, from beta_kernel at that point. The point may be a plain one.
+// By I_x(a, b) = 1 - I_y(b, a), each method needs only the lower side. Of two directions, one
+// whose bit is not in `wanted` may be left out.
+template <typename A, typename X>
+EXT_OUTLINE Tail<A> beta_tail(const A& given_a, const A& given_b, const UnitPoint<X>& given,
+                              const Scaled<A>& kernel, double tolerance, unsigned wanted = ~0u) {
   using V = Plain<A>;
   const A given_gap = beta_gap(given_a, given_b, given);
   const V less = plain(kernel.factor);
   const V variance = less / (V(1) + less / at_least(plain(given_a), plain(given_b)));
-  const auto uniform =
-      less >= V(kBetaUniformFrom) && abs(plain(given_gap)) < V(kBetaUniformReach) * sqrt(variance);
+  const auto uniform = less >= V(detail::kBetaUniformFrom) &&
+                       abs(plain(given_gap)) < V(detail::kBetaUniformReach) * sqrt(variance);
   // The fraction is quicker from the nearer end, so it goes on past the mean from there, for as
   // long as the mass beyond is not small.
-  const V reach = select(less < V(kTinyShape), V(2), at_most(V(1) + less, V(2)));
+  const V reach = select(less < V(detail::kTinyShape), V(2), at_most(V(1) + less, V(2)));
   const auto upper =
       plain(given_gap) < select(uniform, V(0), reach * (plain(given.x) - plain(given.y)));
   const A a = select(upper, given_b, given_a);
   const A b = select(upper, given_a, given_b);
   const A gap = select(upper, -given_gap, given_gap);
-  const UnitPoint<A> at = given.mirrored(upper);
+  const UnitPoint<X> at = given.mirrored(upper);
 
   const auto inside = plain(at.log_x.hi) > V(-kLogOfInfinity);
-  const auto tiny_order = inside && plain(a) == less && less < V(kTinyShape) &&
+  // The leading term of I, x^a / (a B(a, b)), is over e^-0.7 = 1/2.
+  const auto tiny_order = inside && plain(a) == less && less < V(detail::kTinyShape) &&
                           plain(kernel.exponent.hi) - plain(b) * plain(at.log_y.hi) > V(-0.7);
   const auto by_fraction = inside && !uniform && !tiny_order;
   const auto fraction = [&] {
     // At a = b, the kernel's factor is the a that was given.
     const auto over_a = plain(a) < plain(b) || (plain(a) == plain(b) && !upper);
     return select(over_a, A(1), b) /
-           (select(over_a, A(1), a) * beta_fraction(a, b, at.x, gap, by_fraction, tolerance));
+           (select(over_a, A(1), a) *
+            detail::beta_fraction(a, b, at.x, gap, by_fraction, tolerance));
   };
   Scaled<A> mass{kernel.exponent, unless(by_fraction, fraction, A(0))};
   mass = unless(
-      tiny_order, [&] { return Scaled<A>(beta_complement(a, b, at, tiny_order, tolerance)); },
-      mass);
-  mass = unless(uniform, [&] { return beta_expansion(a, b, gap); }, mass);
+      tiny_order,
+      [&] { return Scaled<A>(detail::beta_complement(a, b, at, tiny_order, tolerance)); }, mass);
+  mass = unless(uniform, [&] { return detail::beta_expansion_in(wanted, a, b, gap); }, mass);
   return {mass, (upper && tiny_order) || (!upper && !tiny_order)};
 }
 
 // The logit of the x with I_x(a, b) = p.
 template <typename V>
 EXT_OUTLINE Extended<V> beta_quantile_logit(V a, V b, Target<V> target) {
-  // I < e^(a s) / (a B(a, b)), and likewise 1 - I.
+  // I < e^(a s) / (a B(a, b)), and likewise 1 - I. From 2^1000 on, lgamma could overflow.
   const auto bound = [](V log_mass, V own, V other) {
     const V log_scale = lgamma1p(own) - log_rising(other, own).rounded();
     return select(own < V(0x1p1000), (log_mass + log_scale) / own, V(-kFarRoot));
@@ -209,6 +300,7 @@ EXT_OUTLINE Extended<V> beta_quantile_logit(V a, V b, Target<V> target) {
   });
 }
 
+// With the shapes a and b, as distribution.h takes it.
 struct BetaDistribution {
   template <typename A>
   using Parameters = std::array<A, 2>;
@@ -252,7 +344,8 @@ struct BetaDistribution {
     return abs(x);
   }
 
-  // Where a + b could overflow, the distribution is far narrower than one ULP.
+  // Where a + b could overflow, the distribution is far narrower than one ULP, and at 2^800 it
+  // still is.
   template <typename V>
   static EXT_INLINE Parameters<V> bounded(const Parameters<V>& shape) {
     const V scale = select(is_distorted(shape), V(0x1p-100), V(1));
@@ -296,7 +389,29 @@ struct BetaDistribution {
   }
 
   template <typename V>
-  static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& shape, const Point<V>& at) {
+  static EXT_INLINE TailAndDensity<Dual<V, 2>> tail_and_density(const Parameters<Dual<V, 2>>& shape,
+                                                                const Point<V>& at, unsigned wanted,
+                                                                double tolerance) {
+    using A = Dual<V, 2>;
+    const auto& [a, b] = shape;
+    const Scaled<V> kernel = beta_kernel(a.value, b.value, at);
+    const auto a_is_less = a.value <= b.value;
+    Scaled<A> moving{constant<A>(kernel.exponent), select(a_is_less, a, b)};
+    const V gap = beta_gap(a.value, b.value, at);
+    if (wanted & 1) {
+      moving.exponent.hi[0] =
+          a[0] * beta_kernel_slope(a.value, b.value, at.x, at.y, at.log_x.hi, gap, a_is_less);
+    }
+    if (wanted & 2) {
+      moving.exponent.hi[1] =
+          b[1] * beta_kernel_slope(b.value, a.value, at.y, at.x, at.log_y.hi, -gap, !a_is_less);
+    }
+    return {beta_tail(a, b, at, moving, tolerance, wanted),
+            kernel.times_exp(-(at.log_x + at.log_y))};
+  }
+
+  template <typename V>
+  static EXT_OUTLINE_ON_CPU Scaled<V> log_slope(const Parameters<V>& shape, const Point<V>& at) {
     const V a = shape[0];
     const V b = shape[1];
     // (a - 1) / x - (b - 1) / y. At the mode of large shapes, the terms cancel.

@@ -1,5 +1,5 @@
 // The gamma distribution: the regularized incomplete gamma functions P(a, x) and Q = 1 - P. The
-// regions follow Gil, Segura and Temme, 2012.
+// regions follow Gil, Segura and Temme, SIAM Journal on Scientific Computing 34 (2012).
 #pragma once
 
 #include "math/coefficients/incomplete_gamma.h"
@@ -8,16 +8,22 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// Temme's expansion serves from this a on, for x within the reach of its polynomials.
-constexpr double kUniformFrom = 50;
-
+// A point x >= 0. Its logarithm holds where x underflows.
 template <typename A>
 struct HalfLinePoint {
   A x;
   Extended<A> log_x;
 };
 
-// log(x^a e^-x / gamma(a + 1))
+namespace detail {
+
+// Temme's expansion serves from this a on, where the first of its terms to be left out, about
+// 7e-4 / a^8, is under 2e-17. Its polynomials reach from 0.6 a to 1.5 a. Outside, the terms of the
+// series fall at least as 0.6^n, however large a is.
+constexpr double kUniformFrom = 50;
+
+// log(x^a e^-x / gamma(a + 1)), for a > 0 and x >= 0. For a large a the terms would cancel, and
+// Stirling's formula turns them into a deviance.
 template <typename A>
 EXT_OUTLINE Extended<A> log_poisson(const A& a, const HalfLinePoint<A>& at) {
   using V = Plain<A>;
@@ -31,66 +37,90 @@ EXT_OUTLINE Extended<A> log_poisson(const A& a, const HalfLinePoint<A>& at) {
       by_stirling);
 }
 
-// 1 + x / (a + 1) + x^2 / ((a + 1) (a + 2)) + ..., four terms to a division.
-template <typename A>
-EXT_OUTLINE A lower_series(const A& a, const A& x, Condition<A> active, double tolerance) {
+// Its derivative in a, log(x) - digamma(a + 1). Three steps lead to digamma(z) with z = a + 4,
+// whose log(z) would cancel against log(x), so the quotient goes into one logarithm while it is in
+// range.
+template <typename V>
+EXT_INLINE V log_poisson_slope(V a, const HalfLinePoint<V>& at) {
+  static_assert(kStirlingFrom <= 4);
+  const V z = a + V(4);
+  const V t = V(1) / z;
+  const V ratio = at.x / z;
+  const auto apart = ratio < V(Limits<V>::min()) || ratio == infinity<V>();
+  const V logarithm = log(select(apart, z, ratio));
+  const V steps = V(1) / (a + V(3)) + V(1) / (a + V(2)) + V(1) / (a + V(1));
+  return select(apart, at.log_x.hi - logarithm, logarithm) +
+         fma(t, fma(-t, fitted::digamma_remainder(t * t), V(0.5)), steps);
+}
+
+// P over the Poisson term: 1 + x / (a + 1) + x^2 / ((a + 1) (a + 2)) + ... (DLMF 8.7.1), for
+// x < a + 2. Several terms share a division. x may be a plain lane.
+template <typename A, typename X>
+EXT_OUTLINE A lower_series(const A& a, const X& x, Condition<A> active, double tolerance) {
   using V = Plain<A>;
-  const V unit = V(1) / (plain(a) + V(1));  // keeps the product of four factors in range
-  const A y = x * unit;
-  A factor = a * unit;
-  A term(1);
-  return converge(A(1), active, tolerance, [&](int) {
-    factor = factor + unit;
-    A numerator = y, denominator = factor, x_power = y;
-    for (int i = 1; i < 4; ++i) {
+  // A slope makes the end of a round dearer, and six terms to a round were measured to be quickest.
+  constexpr int kTerms = std::same_as<A, X> ? 4 : 6;
+  const V unit = V(1) / (plain(a) + V(1));  // keeps the product of a round's factors in range
+  const X y = x * unit;
+  return with_unit_slope<X>(a * unit, [&](A factor) {
+    A term(1);
+    return converge(A(1), active, tolerance, [&](int) {
       factor = factor + unit;
-      x_power = x_power * y;
-      numerator = fma(numerator, factor, x_power);
-      denominator = denominator * factor;
-    }
-    const A share = term / denominator;
-    term = share * x_power;
-    return share * numerator;
+      A numerator(y), denominator = factor;
+      X x_power = y;
+      for (int i = 1; i < kTerms; ++i) {
+        factor = factor + unit;
+        x_power = x_power * y;
+        numerator = fma(numerator, factor, x_power);
+        denominator = denominator * factor;
+      }
+      const A share = term / denominator;
+      term = share * x_power;
+      return share * numerator;
+    });
   });
 }
 
-// Legendre's fraction 1 / (x + 1 - a - 1 (1 - a) / (x + 3 - a - ...)), as a series of the changes
-// between its convergents (Steed), two to a division.
-template <typename A>
-EXT_OUTLINE A upper_fraction(const A& a, const A& x, Condition<A> active, double tolerance) {
+// Q over a times the Poisson term, for x >= a: Legendre's fraction
+// 1 / (x + 1 - a - 1 (1 - a) / (x + 3 - a - ...)) (the even part of DLMF 8.9.2). It is summed as
+// continued_fraction does, but two levels to a round.
+template <typename A, typename X>
+EXT_OUTLINE A upper_fraction(const A& a, const X& x, Condition<A> active, double tolerance) {
+  using V = Plain<A>;
   const A gap = x - a;
-  A ratio = A(1) / (gap + A(1));  // of successive denominators
+  A ratio = A(1) / (gap + V(1));  // of successive denominators
   A change = ratio;
   return converge(change, active, tolerance, [&](int round) {
     const double n = 2 * round + 1;
-    const A first = A(n) * (A(n) - a) * ratio;
-    const A second = A(n + 1) * (A(n + 1) - a);
-    const A middle = gap + A(2 * n + 1) - first;
-    const A last = gap + A(2 * n + 3);
-    const A reciprocal = A(1) / (last * middle - second);
-    const A weight = change * first * reciprocal;
-    ratio = middle * reciprocal;
+    const A first = V(n) * (V(n) - a) * ratio;
+    const A second = V(n + 1) * (V(n + 1) - a);
+    const A middle = gap + V(2 * n + 1) - first;
+    const A last = gap + V(2 * n + 3);
+    const A inverse = A(1) / (last * middle - second);
+    const A weight = change * first * inverse;
+    ratio = middle * inverse;
     change = weight * second / middle;
     return weight * last;
   });
 }
 
 // For a small a and x, where P is close to 1: Q = 1 - u - u a sum (-x)^n / (n! (a + n)), with
-// u = x^a / gamma(a + 1).
+// u = x^a / gamma(a + 1) (DLMF 8.7.3).
 template <typename A>
-EXT_OUTLINE A upper_series(const A& a, const HalfLinePoint<A>& at, Condition<A> active,
+EXT_OUTLINE A upper_series(const A& a, const A& x, const A& log_x, Condition<A> active,
                            double tolerance) {
   using V = Plain<A>;
-  const A u_minus_one = expm1(a * at.log_x.rounded() - lgamma1p(a));
+  const A u_minus_one = expm1(a * log_x - lgamma1p(a));
   A x_power(1);
   const A sum = converge(A(0), active, tolerance, [&](int round) {
-    x_power = x_power * at.x * V(-1.0 / (round + 1));
+    x_power = x_power * x * V(-1.0 / (round + 1));
     return x_power / (a + V(round + 1));
   });
   return -fma((u_minus_one + V(1)) * a, sum, u_minus_one);
 }
 
-// Temme's uniform expansion, of Q for sign = 1 and of P for sign = -1.
+// Temme's uniform expansion (DLMF 8.12), of Q for sign = 1 and of P for sign = -1. With
+// eta^2 / 2 = x / a - 1 - log(x / a), it is erfc(eta sqrt(a / 2)) / 2 and a series in 1 / a.
 template <typename A, typename V>
 EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, const A& x, V sign) {
   const A gap = x - a;
@@ -108,8 +138,9 @@ EXT_OUTLINE Scaled<A> uniform_expansion(const A& a, const A& x, V sign) {
                                sum * (sign * V(kOneOverSqrt2Pi)) / root);
 }
 
-template <typename A>
-EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<A>& at, const Extended<A>& poisson,
+// P or Q, for a finite a > 0 and x >= 0, from log_poisson at that point.
+template <typename A, typename X>
+EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<X>& at, const Extended<A>& poisson,
                                double tolerance) {
   using V = Plain<A>;
   const V order = plain(a);
@@ -117,25 +148,42 @@ EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<A>& at, const Ext
   const V log_x = plain(at.log_x.hi);
   const auto inside = abs(log_x) < V(kLogOfInfinity);
   const auto uniform = order >= V(kUniformFrom) && x > V(0.6) * order && x < V(1.5) * order;
-  // The series is the quicker, so it goes on past x = a for as long as Q is not small.
+  // The series is the quicker, so it goes on past x = a for as long as Q is not small:
+  // from a = 1/4 on, Q(a, a + 2) > 1/80.
   const auto below = x < select(order < V(kUniformFrom), order + V(2), order);
+  // Below, Q falls with a. It is computed directly once x^a > 1/2, and P may be the larger.
   const auto tiny_order = inside && order < V(0.25) && below && order * -log_x < V(0.7);
   const auto by_series = inside && below && !uniform && !tiny_order;
   const auto by_fraction = inside && !below && !uniform;
 
   const auto fraction = [&] {
+    // The cap keeps a product of two denominators in range. Q has underflowed long before.
     return a * upper_fraction(a, with_value(at.x, at_most(x, V(0x1p500))), by_fraction, tolerance);
   };
   const A series =
       unless(by_series, [&] { return lower_series(a, at.x, by_series, tolerance); }, A(0));
   Scaled<A> mass{poisson, unless(by_fraction, fraction, series)};
   mass = unless(
-      tiny_order, [&] { return Scaled<A>(upper_series(a, at, tiny_order, tolerance)); }, mass);
-  mass =
-      unless(uniform, [&] { return uniform_expansion(a, at.x, select(below, V(-1), V(1))); }, mass);
+      tiny_order,
+      [&] {
+        return Scaled<A>(upper_series(a, A(at.x), A(at.log_x.rounded()), tiny_order, tolerance));
+      },
+      mass);
+  mass = unless(
+      uniform, [&] { return uniform_expansion(a, A(at.x), select(below, V(-1), V(1))); }, mass);
   return {mass, below && !tiny_order};
 }
 
+// x^(a - 1) e^-x / gamma(a), from log_poisson.
+template <typename A>
+EXT_INLINE Scaled<A> gamma_density(const A& a, const HalfLinePoint<A>& at,
+                                   const Extended<A>& poisson) {
+  return {select(plain(at.x) == infinity<Plain<A>>(), Extended<A>(-at.x), poisson - at.log_x), a};
+}
+
+}  // namespace detail
+
+// With the shape a, as distribution.h takes it.
 struct GammaDistribution {
   template <typename A>
   using Parameters = std::array<A, 1>;
@@ -205,13 +253,24 @@ struct GammaDistribution {
 
   template <typename A>
   static EXT_INLINE Tail<A> tail(const Parameters<A>& a, const Point<A>& at, double tolerance) {
-    return gamma_tail(a[0], at, log_poisson(a[0], at), tolerance);
+    return detail::gamma_tail(a[0], at, detail::log_poisson(a[0], at), tolerance);
   }
 
   template <typename A>
   static EXT_INLINE Scaled<A> density(const Parameters<A>& a, const Point<A>& at) {
-    const Extended<A> exponent = log_poisson(a[0], at) - at.log_x;
-    return {select(plain(at.x) == infinity<Plain<A>>(), Extended<A>(-at.x), exponent), a[0]};
+    return detail::gamma_density(a[0], at, detail::log_poisson(a[0], at));
+  }
+
+  template <typename V>
+  static EXT_INLINE TailAndDensity<Dual<V>> tail_and_density(const Parameters<Dual<V>>& shape,
+                                                             const Point<V>& at,
+                                                             unsigned /*wanted*/,
+                                                             double tolerance) {
+    const Dual<V>& a = shape[0];
+    const Extended<V> poisson = detail::log_poisson(a.value, at);
+    const Dual<V> moving{poisson.hi, a.slope * detail::log_poisson_slope(a.value, at)};
+    return {detail::gamma_tail(a, at, {moving, poisson.lo}, tolerance),
+            detail::gamma_density(a.value, at, poisson)};
   }
 
   template <typename V>
@@ -228,14 +287,16 @@ struct GammaDistribution {
       return Point<V>{unscaled(Scaled<V>{s, V(1)}), s};
     };
     const Target<V> target{p, q};
-    // P < x^a / gamma(a + 1), and Q is far below the least double at x = 2 a + 1600.
+    // P < x^a / gamma(a + 1), and Q is far below the least double at x = 2 a + 1600. The caps
+    // keep lgamma and the sum finite.
     const V low = (target.log_lower() + lgamma1p(at_most(a, V(0x1p1000)))) / a;
     const V high = log(at_most(a, V(0x1p1022)) + V(800)) + V(1.5);
     const Extended<V> guess = log_extended(a) + target.normal_guess(V(1) / a, V(0));
     return point_at(find_quantile(target, a, guess, low, high, [&](const Extended<V>& s) {
       const Point<V> at = point_at(s);
-      const Extended<V> poisson = log_poisson(a, at);
-      return Probe<V>{gamma_tail(a, at, poisson, kFullPrecision), {poisson, a}, a - at.x, at.x};
+      const Extended<V> poisson = detail::log_poisson(a, at);
+      return Probe<V>{
+          detail::gamma_tail(a, at, poisson, kFullPrecision), {poisson, a}, a - at.x, at.x};
     }));
   }
 };

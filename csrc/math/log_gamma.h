@@ -51,7 +51,7 @@ EXT_INLINE V lgamma_unreflected(V x) {
 
 // lgamma(1 + x) for x >= 0, without rounding the sum where x is small.
 template <typename V>
-EXT_INLINE V lgamma1p(V x) {
+EXT_OUTLINE_ON_CPU V lgamma1p(V x) {
   return branch(
       x < V(0.5), [&] { return fma(x, x, -x) * fitted::lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
       [&] { return detail::lgamma_unreflected(V(1) + x); });

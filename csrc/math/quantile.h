@@ -9,10 +9,12 @@ namespace ext::math::inline EXT_TARGET {
 
 // From the first guess, two or three are usual. A search that needs more than this gives NaN.
 constexpr int kMaxRootRounds = 12;
-// Beyond it, the first guess is exact or its x is far from representable.
+// Beyond it, the first guess is exact or its x is far from representable. The widest variable is
+// Student's log(df / t^2), which stays within 2200.
 constexpr double kFarRoot = 3000;
-// With shapes this large, the first guess is exact too.
-constexpr double kNormalShape = 0x1p60;
+// With shapes this large, the first guess is exact too: it errs by the order of (z^2 /
+// shape)^(3/2), which is under 1e-22 for every probability.
+constexpr double kNormalShape = 1 / kNegligible;
 
 // What the search needs to know at s.
 template <typename V>
@@ -67,13 +69,16 @@ EXT_INLINE Extended<V> find_quantile(Target<V> target, V least_shape, Extended<V
         unless((lower && !probe.tail.is_lower) || (!lower && probe.tail.is_lower),
                [&] { return Scaled<V>(V(1) - unscaled(probe.tail.mass)); }, probe.tail.mass);
     const V excess = (mass.exponent + log_extended(mass.factor) - wanted).rounded();
+    // The bounds of 2^-1000 here and 2^1000 below keep a step finite where the mass is flat.
     const V size = at_least(unscaled(probe.density / mass), V(0x1p-1000));
     const V rate = select(lower, size, -size);
     const V k = probe.slope - rate;
     const V newton = -excess / rate;
+    // At w = -1 the fit has no root. Held at -3/4, a step is under twice that of Newton's method.
     const V w = clamp(k * newton, V(-0.75), V(0x1p1000));
     const V step = select(w == V(0), newton, log1p(w) * select(w > V(1), V(1) / k, newton / w));
     s = select(active, s + step, s);
+    // What the fit leaves after this step, so that no round is spent only to confirm it.
     const V error = abs(step) * step * step * fma(abs(k), size + abs(k), probe.bend);
     active = active && abs(step) > V(kFullPrecision) && !(error < V(kFullPrecision));
   }

@@ -10,7 +10,8 @@ using numeric::highest;
 using numeric::plain;
 
 // It stands for the logarithm of infinity, and its negative for that of zero. Being finite, it
-// drops out of x^0 and x^a / x^a, so that one formula also gives a function's limits.
+// drops out of x^0 and x^a / x^a, so that one formula also gives a function's limits. Times
+// any power from 2^-89 on, it is beyond exp_limit.
 constexpr double kLogOfInfinity = 0x1p100;
 
 // log(x + error), for x >= 0 and what its rounding lost.
@@ -21,6 +22,7 @@ EXT_OUTLINE TwoPart<V> log_or_limit(V x, V error) {
   return {select(limit, copysign(V(kLogOfInfinity), x - V(1)), hi), select(limit, V(0), lo)};
 }
 
+// log(x), for x >= 0.
 template <typename A>
 EXT_INLINE Extended<A> log_extended(const A& x) {
   const auto [hi, lo] = log_or_limit(plain(x), Plain<A>(0));
@@ -43,6 +45,7 @@ struct Scaled {
   Extended<A> exponent;
   A factor;
 
+  Scaled() = default;
   EXT_INLINE Scaled(Extended<A> exponent, A factor) : exponent(exponent), factor(factor) {}
 
   template <typename Value>
@@ -67,10 +70,10 @@ struct Scaled {
 
 template <typename A>
 EXT_INLINE Scaled<Plain<A>> plain(const Scaled<A>& x) {
-  return {{plain(x.exponent.hi), x.exponent.lo}, plain(x.factor)};
+  return {plain(x.exponent), plain(x.factor)};
 }
 
-// The plain number, which may overflow or underflow.
+// The plain number, which may overflow or underflow. A factor of zero gives zero.
 template <typename V>
 EXT_OUTLINE V unscaled(const Scaled<V>& x) {
   const auto [hi, lo] = two_sum(x.exponent.hi, x.exponent.correction());
@@ -81,6 +84,7 @@ EXT_OUTLINE V unscaled(const Scaled<V>& x) {
   return select(x.factor == V(0) || hi < -exp_limit<V>(), zero, value);
 }
 
+// (f e^g)' = (f' + f g') e^g
 template <typename A>
 EXT_INLINE Dual<A> unscaled(const Scaled<Dual<A>>& x) {
   const Extended<A> exponent{x.exponent.hi.value, x.exponent.lo};
@@ -88,6 +92,7 @@ EXT_INLINE Dual<A> unscaled(const Scaled<Dual<A>>& x) {
   return {unscaled(Scaled<A>{exponent, x.factor.value}), unscaled(Scaled<A>{exponent, slope})};
 }
 
+// The sum keeps the larger exponent of the terms that are not zero.
 template <typename A>
 EXT_OUTLINE Scaled<A> operator+(const Scaled<A>& a, const Scaled<A>& b) {
   const auto vanishes = [](const Scaled<A>& x) { return plain(x.factor) == Plain<A>(0); };
@@ -97,11 +102,19 @@ EXT_OUTLINE Scaled<A> operator+(const Scaled<A>& a, const Scaled<A>& b) {
   return {major.exponent, major.factor + unscaled(minor.times_exp(-major.exponent))};
 }
 
+// The derivative of the highest order that a number carries.
 template <typename A>
 EXT_INLINE Scaled<Plain<A>> highest(const Scaled<A>& x) {
-  return {plain(x).exponent, highest(x.factor * exp_around(x.exponent.hi, Plain<A>(1)))};
+  return {plain(x.exponent), highest(x.factor * exp_around(x.exponent.hi, Plain<A>(1)))};
 }
 
+// The derivative in direction k.
+template <typename V, int N>
+EXT_INLINE Scaled<V> slope_in(int k, const Scaled<Dual<V, N>>& x) {
+  return {plain(x.exponent), fma(x.factor.value, x.exponent.hi[k], x.factor[k])};
+}
+
+// For a positive factor.
 template <typename A>
 EXT_INLINE Extended<A> log_of(const Scaled<A>& x) {
   return x.exponent + log(x.factor);

@@ -6,15 +6,20 @@
 
 namespace ext::math::inline EXT_TARGET {
 
-// For a large df and a small t^2 / df, the effects of df through a and through x all but cancel.
-constexpr double kNearlyNormalFrom = 200;
-constexpr double kNearlyNormalReach = 0.6;
-
+// A point t, with a log|t| that holds where t overflows or underflows.
 template <typename A>
 struct LinePoint {
   A x;
   Extended<A> log_size;
 };
+
+namespace detail {
+
+// For a small t^2 / df, the effects of df through a and through x cancel by a factor of df. From
+// 200 on, that would cost a derivative more than 8 bits, and an expansion takes over. Up to t^2 /
+// df = 0.6, its variable is under 0.47 in a series of radius 2 pi, so 9 even terms leave 5e-21.
+constexpr double kNearlyNormalFrom = 200;
+constexpr double kNearlyNormalReach = 0.6;
 
 // log(df / t^2), the logit of the beta distribution's x.
 template <typename A>
@@ -70,6 +75,51 @@ EXT_OUTLINE Scaled<A> nearly_normal_tail(const A& df, const A& t) {
                                z * sum / norm * V(0.5 * std::numbers::inv_sqrtpi));
 }
 
+template <typename V>
+EXT_INLINE auto is_nearly_normal(V df, V t) {
+  return df >= V(kNearlyNormalFrom) && t * t < V(kNearlyNormalReach) * df;
+}
+
+// The mass beyond t. `both_tails(a)` is the Tail of the beta distribution.
+template <typename A, typename BothTails>
+EXT_INLINE Tail<A> student_tail(const A& df, const A& t, BothTails both_tails) {
+  using V = Plain<A>;
+  const auto nearly_normal = is_nearly_normal(plain(df), plain(t));
+  const auto by_beta = [&] {
+    const Tail<A> both = both_tails(select(nearly_normal, A(1), df * V(0.5)));
+    const auto from_center = [&] { return Scaled<A>(-unscaled(both.mass) + V(1)); };
+    return unless(!both.is_lower, from_center, both.mass).times(A(0.5));
+  };
+  return {
+      branch(nearly_normal, [&] { return nearly_normal_tail(df, t); }, by_beta), plain(t) < V(0)};
+}
+
+// x^(a + 1/2) gamma(a + 1/2) / (gamma(a) sqrt(2 pi a)), for a finite df > 0. By Stirling's formula,
+// the ratio of gamma(z + 1/2) to gamma(z) sqrt(z) is a deviance and two of its errors.
+template <typename A>
+EXT_OUTLINE Scaled<A> student_density(const A& df, const A& t, const Extended<A>& log_x) {
+  using V = Plain<A>;
+  const A a = df * V(0.5);
+  const Extended<A> log_power = branch(
+      plain(t) * plain(t) < plain(df), [&] { return -student_exponent(df, t); },
+      [&] { return a * log_x; });
+  // Four steps make a small a fit for Stirling's series. Their product goes into the factor, with
+  // (a + 1) (a + 2) = a (a + 3) + 2, and likewise from a + 1/2.
+  static_assert(kStirlingFrom <= 4);
+  const auto small = plain(a) < V(kStirlingFrom);
+  const A z = a + select(small, V(4), V(0));
+  const auto steps = [&] {
+    const A below = (a + V(0.5)) * (a + V(3.5));
+    return sqrt(a * z) * (a + V(3)) * (a * (a + V(3)) + V(2)) / (below * (below + V(2)));
+  };
+  const A log_norm =
+      stirling_error(z + V(0.5)) - stirling_error(z) - deviance_ratio(z, A(0.5)) / z * V(0.25);
+  return {log_power + A(0.5) * log_x + log_norm, unless(small, steps, A(1)) * V(kOneOverSqrt2Pi)};
+}
+
+}  // namespace detail
+
+// With df degrees of freedom, as distribution.h takes it.
 struct StudentDistribution {
   template <typename A>
   using Parameters = std::array<A, 1>;
@@ -109,7 +159,8 @@ struct StudentDistribution {
     return nan<V>();
   }
 
-  // An infinite df gives the normal distribution.
+  // At 2^900 the distribution is the normal one to the last bit, and at 2^-1000 it is 1/2 at every
+  // finite t. Between them, df and its reciprocal have room for a factor.
   template <typename V>
   static EXT_INLINE Parameters<V> bounded(const Parameters<V>& df) {
     return {clamp(df[0], V(0x1p-1000), V(0x1p900))};
@@ -129,43 +180,53 @@ struct StudentDistribution {
   }
 
   template <typename A>
-  static EXT_OUTLINE Tail<A> tail(const Parameters<A>& parameters, const Point<A>& at,
-                                  double tolerance) {
-    using V = Plain<A>;
-    const A& df = parameters[0];
-    const V t = plain(at.x);
-    const auto nearly_normal =
-        plain(df) >= V(kNearlyNormalFrom) && t * t < V(kNearlyNormalReach) * plain(df);
-    const auto by_beta = [&] {
-      const A a = select(nearly_normal, A(1), df * V(0.5));
-      const UnitPoint<A> point = from_logit(student_logit(df, at));
-      const Tail<A> both = beta_tail(a, A(0.5), point, beta_kernel(a, A(0.5), point), tolerance);
-      const auto from_center = [&] { return Scaled<A>(-unscaled(both.mass) + V(1)); };
-      return unless(!both.is_lower, from_center, both.mass).times(A(0.5));
-    };
-    return {branch(nearly_normal, [&] { return nearly_normal_tail(df, at.x); }, by_beta), t < V(0)};
+  static EXT_OUTLINE Tail<A> tail(const Parameters<A>& df, const Point<A>& at, double tolerance) {
+    return detail::student_tail(df[0], at.x, [&](const A& a) {
+      const UnitPoint<A> point = from_logit(detail::student_logit(df[0], at));
+      return beta_tail(a, A(0.5), point, beta_kernel(a, A(0.5), point), tolerance);
+    });
   }
 
   template <typename A>
-  static EXT_OUTLINE Scaled<A> density(const Parameters<A>& parameters, const Point<A>& at) {
-    using V = Plain<A>;
+  static EXT_INLINE Scaled<A> density(const Parameters<A>& df, const Point<A>& at) {
+    return detail::student_density(df[0], at.x, from_logit(detail::student_logit(df[0], at)).log_x);
+  }
+
+  // The beta distribution's kernel is |t| times the density. x moves with df, which adds gap / df
+  // to the slope of its exponent.
+  template <typename V>
+  static EXT_INLINE TailAndDensity<Dual<V>> tail_and_density(const Parameters<Dual<V>>& parameters,
+                                                             const Point<V>& at, unsigned wanted,
+                                                             double tolerance) {
+    using A = Dual<V>;
     const A& df = parameters[0];
-    const A a = df * V(0.5);
-    const Extended<A> log_x = from_logit(student_logit(df, at)).log_x;
-    const Extended<A> log_power = branch(
-        plain(at.x) * plain(at.x) < plain(df), [&] { return -student_exponent(df, at.x); },
-        [&] { return a * log_x; });
-    const Extended<A> log_norm = branch(
-        plain(a) < V(kLargeParameter),
-        [&] { return log_rising(a, A(0.5)) - A(0.5) * log_extended(a); },
-        [&] { return log_rising_excess(a, A(0.5)); });
-    return {log_power + A(0.5) * log_x + log_norm, A(kOneOverSqrt2Pi)};
+    UnitPoint<A> point;
+    Scaled<V> density(0);
+    if (wanted >> 1 || any(!detail::is_nearly_normal(df.value, at.x))) {
+      point = from_logit(detail::student_logit(df, moved<A>(at, Fixed())));
+      density = detail::student_density(df.value, at.x, plain(point.log_x));
+    }
+    const auto both_tails = [&](const A& a) {
+      const auto a_is_less = a.value <= V(0.5);
+      const A less = select(a_is_less, a, A(0.5));
+      const Extended<V> exponent =
+          density.exponent + at.log_size + log_extended(density.factor / less.value);
+      const V gap = beta_gap(a, A(0.5), point).value;
+      const V in_a = beta_kernel_slope(a.value, V(0.5), point.x.value, point.y.value,
+                                       point.log_x.hi.value, gap, a_is_less);
+      const V slope = fma(a.slope, in_a, gap * (df.slope / df.value));
+      const Scaled<A> kernel{{{exponent.hi, slope}, exponent.lo}, less};
+      // The slope of the fraction cancels against the kernel's by a factor of up to df.
+      const double finer = at_least(tolerance / detail::kNearlyNormalFrom, kFullPrecision);
+      return beta_tail(a, A(0.5), point, kernel, finer);
+    };
+    return {detail::student_tail(df, A(at.x), both_tails), density};
   }
 
   // -(df + 1) t / (df + t^2)
   template <typename V>
-  static EXT_INLINE Scaled<V> log_slope(const Parameters<V>& df, const Point<V>& at) {
-    const Extended<V> log_x = from_logit(student_logit(df[0], at)).log_x;
+  static EXT_OUTLINE_ON_CPU Scaled<V> log_slope(const Parameters<V>& df, const Point<V>& at) {
+    const Extended<V> log_x = from_logit(detail::student_logit(df[0], at)).log_x;
     return {at.log_size + log_x, copysign(V(1) + V(1) / df[0], -at.x)};
   }
 

@@ -15,6 +15,7 @@ struct Extended {
   A hi;
   V lo;
 
+  Extended() = default;
   EXT_INLINE Extended(A hi, V lo) : hi(hi), lo(lo) {}
 
   template <typename Value>
@@ -26,10 +27,13 @@ struct Extended {
   EXT_INLINE A rounded() const { return hi + correction(); }
 
   friend EXT_INLINE Extended operator+(const Extended& a, const Extended& b) {
-    return {a.hi + b.hi, two_sum(plain(a.hi), plain(b.hi)).lo + (a.lo + b.lo)};
+    return compactly<A>([&] {
+      return Extended{a.hi + b.hi, two_sum(plain(a.hi), plain(b.hi)).lo + (a.lo + b.lo)};
+    });
   }
   friend EXT_INLINE Extended operator+(const Extended& a, const A& b) {
-    return {a.hi + b, two_sum(plain(a.hi), plain(b)).lo + a.lo};
+    return compactly<A>(
+        [&] { return Extended{a.hi + b, two_sum(plain(a.hi), plain(b)).lo + a.lo}; });
   }
   friend EXT_INLINE Extended operator-(const Extended& a) { return {-a.hi, -a.lo}; }
   friend EXT_INLINE Extended operator-(const Extended& a, const Extended& b) { return a + -b; }
@@ -44,6 +48,11 @@ struct Extended {
     return {select(mask, a.hi, b.hi), select(mask, a.lo, b.lo)};
   }
 };
+
+template <typename A>
+EXT_INLINE Extended<Plain<A>> plain(const Extended<A>& x) {
+  return {plain(x.hi), x.lo};
+}
 
 // The same number, as one that does not move.
 template <typename A, typename V>

@@ -16,9 +16,7 @@ EXT_INLINE auto with_rare_slopes(unsigned wanted, Mask ordinary, All all, One on
     EXT_KEEP_LOOP
     for (int i = 0; i < kCount; ++i) {
       if (wanted >> i & 1) {
-        Orders<kCount> orders{};
-        orders.in[i] = 1;
-        gradient[i] = select(ordinary, gradient[i], one(orders));
+        gradient[i] = select(ordinary, gradient[i], one(Orders<kCount>::once_in(i)));
       }
     }
   }

@@ -13,6 +13,13 @@ template <size_t N>
 struct Orders {
   int in[N];
 
+  // The first derivative in argument i.
+  static EXT_INLINE Orders once_in(int i) {
+    Orders orders{};
+    orders.in[i] = 1;
+    return orders;
+  }
+
   EXT_INLINE int total() const {
     int sum = 0;
     for (const int order : in) {
@@ -39,8 +46,21 @@ struct Orders {
   }
 };
 
+// The first derivatives in the arguments whose bits are set in `wanted`, as slope(i) gives them.
+template <size_t N, typename Slope>
+EXT_INLINE auto each_wanted(unsigned wanted, Slope slope) {
+  using V = decltype(slope(0));
+  std::array<V, N> gradient;
+  EXT_KEEP_LOOP
+  for (int i = 0; i < int{N}; ++i) {
+    gradient[i] = wanted >> i & 1 ? slope(i) : V(0);
+  }
+  return gradient;
+}
+
 // Whether a parameter is too large or too small for a second derivative, which is then NaN. Dual
-// numbers form its cube, and that of its reciprocal. Zero and infinity have their limits.
+// numbers form its cube, and that of its reciprocal, which are in range up to 5e102. Zero and
+// infinity have their limits.
 template <typename V>
 EXT_INLINE auto beyond_second_order(V parameter) {
   const V size = abs(parameter);

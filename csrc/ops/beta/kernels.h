@@ -17,12 +17,18 @@ struct Beta {
 
   template <typename Result, typename V>
   EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V a, V b) const {
-    return each_partial(*this, wanted, a, b);
+    const math::Scaled<V> value = logarithm ? math::Scaled<V>(0) : math::beta(a, b);
+    return math::each_wanted<2>(wanted, [&](int i) {
+      const auto orders = Orders<2>::once_in(i);
+      return logarithm ? math::log_beta_partial(orders, a, b)
+                       : math::beta_partial(orders, a, b, value);
+    });
   }
 
   template <typename V>
   EXT_INLINE V partial(Orders<2> orders, V a, V b) const {
-    return logarithm ? math::log_beta_partial(orders, a, b) : math::beta_partial(orders, a, b);
+    return logarithm ? math::log_beta_partial(orders, a, b)
+                     : math::beta_partial(orders, a, b, math::beta(a, b));
   }
 };
 

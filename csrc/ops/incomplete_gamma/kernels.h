@@ -18,7 +18,8 @@ struct LogPoch {
 
   template <typename Result, typename V>
   EXT_INLINE std::array<V, 2> gradient(OutputMask wanted, V a, V m) const {
-    return each_partial(*this, wanted, a, m);
+    return math::each_wanted<2>(
+        wanted, [&](int i) { return math::log_poch_partial(Orders<2>::once_in(i), a, m); });
   }
 
   template <typename V>
