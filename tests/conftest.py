@@ -41,6 +41,12 @@ def threads():
     torch.set_num_threads(before)
 
 
+def pytest_itemcollected(item):
+    """Lets `-k erf` find the batches that hold erf."""
+    if "specs" in item.fixturenames:
+        item.extra_keyword_matches.update(spec.name for spec in item.callspec.params["specs"])
+
+
 def pytest_collection_finish():
     gc.freeze()
 

@@ -8,6 +8,7 @@ import torch
 
 import torch_ext
 from benchmarks.workloads import TARGETS
+from tests.sampling import slow
 from tests.support import ROOT, run_python
 
 
@@ -80,7 +81,7 @@ def test_the_fits_find_the_truth(name, truth):
 USER_PAGES = ("tutorial", "operators", "beyond-aten", "drop-in", "pytorch")
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in USER_PAGES)])
+@pytest.mark.parametrize("page", ["README.md", *(slow(f"docs/{name}.md") for name in USER_PAGES)])
 def test_the_examples(page):
     first, *rest = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     run_python("-c", "\n".join([first, *rest]))

@@ -30,4 +30,4 @@ if [[ $flavour == sanitizers ]]; then
   export LD_PRELOAD="$(runtime "libclang_rt.asan-$(uname -m).so") $(runtime libstdc++.so)"
   export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:alloc_dealloc_mismatch=0
 fi
-pytest "$@"
+pytest -m "" "$@"

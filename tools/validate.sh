@@ -17,6 +17,6 @@ else
   tests=(-k "$pattern")
   cases=(--sizes 16 100000 --dtypes float32 bfloat16 --forms fresh)
 fi
-python -m pytest -q "${tests[@]}" | tee "$results/tests.txt"
+python -m pytest -q -m "" "${tests[@]}" | tee "$results/tests.txt"
 python -m benchmarks "${cases[@]}" --operators "*$pattern*" --rounds 5 \
   --json "$results/benchmarks.json" | tee "$results/benchmarks.txt"

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from specs.accuracy import quick_reference, screened_errors, ulp_error
-from specs.bounds import OTHER_DERIVATIVES
+from specs.bounds import OTHER_DERIVATIVES, Allowance
 from specs.families import SPEC_BY_NAME
 from specs.families.bessel import i0_derivative
 from specs.inputs import hard_inputs
@@ -91,3 +91,9 @@ def test_higher_derivatives_of_i0(order, dtype, device, share):
 )
 def test_the_measure_itself(actual, exact, error):
     assert ulp_error(actual, exact, torch.float32) == error
+
+
+def test_no_allowance_is_taken_that_the_manual_does_not_state():
+    for spec in POINTWISE:
+        assert (spec.exponent is not None) == (spec.allowance is Allowance.EXPONENT), spec.name
+        assert spec.allowance or not spec.cancelling, spec.name
