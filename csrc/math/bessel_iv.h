@@ -114,7 +114,7 @@ struct BesselTerms {
 
 // (2 / pi) sin(pi v)
 template <typename A>
-EXT_INLINE A reflection_weight(const A& v) {
+EXT_OUTLINE_ON_CPU A reflection_weight(const A& v) {
   const auto whole = round(plain(v));
   return sinpi_over_pi(v - whole) * (parity_sign(whole) * Plain<A>(2));
 }

@@ -101,7 +101,7 @@ EXT_OUTLINE A gauss_ratio(const A& v, const A& x, Plain<A> levels) {
 // from a whole order, it costs the second derivative about x^(2 - 2 v) / d^4 roundings. Up
 // to e^8 of them are allowed, which is under a hundredth of that derivative's bound.
 template <typename V>
-EXT_INLINE auto passes_zero(V v, V log_x) {
+EXT_OUTLINE_ON_CPU Condition<V> passes_zero(const V& v, const V& log_x) {
   const auto in_reach = v < V(0) && v > V(kGaussFrom);
   const auto log_loss = [&] {
     const V distance = abs(v - at_most(round(v), V(-1)));

@@ -86,7 +86,8 @@ class RealOrderBessel {
   // The second derivative in v of the logarithm at x = 0, where a power of x drops out of it.
   template <typename V>
   EXT_INLINE V log_bend_at_zero(V v) const {
-    return kind_ == BesselKind::K ? trigamma(abs(v)) : -trigamma(V(1) + v);
+    const bool is_k = kind_ == BesselKind::K;
+    return trigamma(is_k ? abs(v) : V(1) + v) * V(is_k ? 1 : -1);
   }
 
   // The function in its form, as a sum of two terms, for x >= 0.
@@ -100,10 +101,8 @@ class RealOrderBessel {
     const A size = select(negative, -v, v);
     detail::BesselTerms<A> result{Scaled<A>(0), Scaled<A>(0)};
     if (kind_ == BesselKind::I) {
-      result = {
-          detail::bessel_iv(size, at, form_),
-          unless(
-              negative, [&] { return detail::reflection_term(size, at, form_); }, result.second)};
+      const auto reflection = [&] { return detail::reflection_term(size, at, form_); };
+      result = {detail::bessel_iv(size, at, form_), unless(negative, reflection, result.second)};
     } else {
       result.first = detail::bessel_kv(size, at, form_ == BesselForm::Scaled);
     }
@@ -122,65 +121,90 @@ class RealOrderBessel {
     return result;
   }
 
-  // The value, or the derivative of the order that A carries, for any arguments.
-  template <typename A, typename V>
-  EXT_OUTLINE V evaluate(Orders<2> orders, V given_v, V given_x) const {
-    const int in_v = orders.in[0];
-    const int in_x = orders.in[1];
+  // Where the function is evaluated in place of the given arguments.
+  template <typename V>
+  struct StandIn {
+    V v;
+    V x;
+    Condition<V> smooth;  // in x at zero
+    Condition<V> raised;  // to kTiny
+  };
+
+  // The limits are the values at the ends of the range, and with log(0) standing in as a number.
+  template <typename V>
+  EXT_OUTLINE_ON_CPU StandIn<V> stand_in(Orders<2> orders, const V& given_v,
+                                         const V& given_x) const {
     // The ratio is a power series in x, but for its pole at the whole orders from zero down.
     const auto smooth =
         V(int{kind_ == BesselKind::Ratio}) > V(0) && (given_v > V(0) || !is_integer(given_v));
 
-    // The limits are the values at the ends of the range, and with log(0) standing in as a number.
-    // The order ends where a few times it is still finite.
     V x = at_most(abs(given_x), V(Limits<V>::max()));
-    V v = clamp(given_v, V(-0x1p1020), V(0x1p1020));
+    V v = clamp(given_v, V(-0x1p1020), V(0x1p1020));  // so that a few times v is finite
     if (kind_ == BesselKind::I && form_ == BesselForm::Whole) {
       // From here on, each derivative overflows with its final sign. Far beyond, the factor -v / x
       // of that in v would underflow.
       x = at_most(x, fma(v, v * V(4), V(2048)));
     }
     // At zero, the power x^v must vanish or overflow: 2^-30 times the stand-in for log(0) is 2^70.
-    const auto at_zero = x == V(0) && !smooth;
-    const auto positive_power = at_zero && (!(v == V(0)) || V(int{kind_ == BesselKind::K}) > V(0));
+    const auto positive_power =
+        x == V(0) && !smooth && (!(v == V(0)) || V(int{kind_ == BesselKind::K}) > V(0));
     v = select(positive_power, copysign(at_least(abs(v), V(0x1p-30)), v), v);
 
     // A derivative of I_0 or I_1 that lacks the leading power rests on x^2, which may underflow.
-    const V lost = V(kind_ == BesselKind::I && in_v == 0 ? in_x : 0);
+    const V lost = V(kind_ == BesselKind::I && orders.in[0] == 0 ? orders.in[1] : 0);
     const auto raised = x < V(kTiny) && is_integer(v) &&
                         abs(v) < (form_ == BesselForm::Log ? at_most(lost, V(1)) : lost);
-    x = select(raised, V(kTiny), x);
+    return {v, select(raised, V(kTiny), x), smooth, raised};
+  }
+
+  // The value, or the derivative of the order that A carries, for any arguments.
+  template <typename A, typename V>
+  EXT_OUTLINE V evaluate(Orders<2> orders, V given_v, V given_x) const {
+    const int in_v = orders.in[0];
+    const int in_x = orders.in[1];
+    const StandIn<V> point = stand_in(orders, given_v, given_x);
+    const V v = point.v, x = point.x;
 
     // A small x moves in proportion to itself, so that no derivative overflows on the way.
-    const auto relative = x < V(1) && !smooth;
+    const auto relative = x < V(1) && !point.smooth;
     const Extended<V> log_x = log_extended(x);
     const auto moving = [&](V at, V rate) {
       return variable<A>(at, rate * V(int{in_v == 0}), rate * V(int{in_x > 0}));
     };
     const A unit = moving(V(1), select(relative, V(1), V(1) / x));
-    const detail::BesselTerms<A> result =
-        terms(variable<A>(v, V(int{in_v > 0}), V(int{in_x == 0})),
-              detail::BesselArgument<A>{moving(x, select(relative, x, V(1))),
-                                        {log_around(unit, log_x.hi), log_x.lo}});
+    const detail::BesselArgument<A> at{moving(x, select(relative, x, V(1))),
+                                       {log_around(unit, log_x.hi), log_x.lo}};
+    const auto result = terms(variable<A>(v, V(int{in_v > 0}), V(int{in_x == 0})), at);
     const Extended<V> per_step = select(relative, V(-in_x) * log_x, Extended<V>(0));
     const Scaled<V> first = highest(result.first);
     const auto has_second = v <= V(0) && (!is_integer(v) || V(in_v) > V(0));
-    V sum = unscaled(unless(
-                         has_second, [&] { return first + highest(result.second); }, first)
-                         .times_exp(per_step));
+    const Scaled<V> both =
+        unless(has_second, [&] { return first + highest(result.second); }, first);
+    const V sum = unscaled(both.times_exp(per_step));
 
+    const auto inside = given_x > V(kTiny) && is_finite(given_x) && is_finite(given_v);
+    return any(!inside) ? with_limits(orders, given_v, given_x, point, sum) : sum;
+  }
+
+  // The result at v and x, from that at their stand-in.
+  template <typename V>
+  EXT_OUTLINE_ON_CPU V with_limits(Orders<2> orders, const V& v, const V& x,
+                                   const StandIn<V>& point, V result) const {
     // A derivative at kTiny is either of order 1, or proportional to x. sqrt(kTiny) parts the two.
-    sum = select(raised && abs(sum) < V(0x1p-100), sum * (abs(given_x) * V(1 / kTiny)), sum);
-    // What grew or fell with the stand-ins has the limit infinity or zero. At zero, that is a
-    // multiple of the logarithm's 2^100. At infinity, it is about 2^1024 or its power -1/2 at most.
-    const auto at_infinity = abs(given_x) == infinity<V>() || abs(given_v) == infinity<V>();
+    result =
+        select(point.raised && abs(result) < V(0x1p-100), result * (abs(x) * V(1 / kTiny)), result);
+    // What grew or fell with a stand-in has the limit infinity or zero. At zero, that is a multiple
+    // of the logarithm's 2^100. At infinity, it is near 2^1024, or at most its power -1/2.
+    const auto at_zero = x == V(0) && !point.smooth;
+    const auto at_infinity = abs(x) == infinity<V>() || abs(v) == infinity<V>();
     const V large = select(at_infinity, V(0x1p1000), V(0x1p60));
-    sum = select((at_zero || at_infinity) && abs(sum) > large, sum * infinity<V>(), sum);
-    sum = select(at_infinity && abs(sum) < V(0x1p-400), V(0), sum);
-    if (kind_ == BesselKind::K && in_v == 1) {  // K is even in v, however steep in x
-      sum = select(given_v == V(0) && given_x == V(0), V(0), sum);
+    result =
+        select((at_zero || at_infinity) && abs(result) > large, result * infinity<V>(), result);
+    result = select(at_infinity && abs(result) < V(0x1p-400), V(0), result);
+    if (kind_ == BesselKind::K && orders.in[0] == 1) {  // K is even in v, however steep in x
+      result = select(v == V(0) && x == V(0), V(0), result);
     }
-    return with_domain(orders, given_v, given_x, sum);
+    return with_domain(orders, v, x, result);
   }
 
   // Below zero, only I of a whole order is real: I_n(-x) = (-1)^n I_n(x) (DLMF 10.34.1).
