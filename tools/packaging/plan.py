@@ -8,7 +8,6 @@ import os
 import platform
 import re
 import shlex
-import subprocess
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,10 +39,8 @@ INSTRUCTION_SETS = {**VECTOR_SETS.get(platform.machine(), {}), "DEFAULT": []}
 CXX_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-Wall"]
 # GCC 12 warns falsely inside its own AVX-512 headers.
 KERNEL_FLAGS = ["-O3", "-fno-trapping-math", "-Wdouble-promotion", "-Wno-uninitialized"]
-# Kernels work in registers, so points-to analysis takes time and finds nothing.
-GCC_KERNEL_FLAGS = ["-fno-tree-pta"]
-# The warning takes a source for a header, once another source includes it.
-GCC_HOST_FLAGS = ["-Wno-subobject-linkage"]
+# GCC's warning takes a source for a header once a batch includes it. Clang lacks that warning.
+HOST_FLAGS = ["-O2", "-Wno-subobject-linkage", "-Wno-unknown-warning-option"]
 NVCC_FLAGS = ["-O3", "--fmad=false", "--extended-lambda", "--expt-relaxed-constexpr"]
 TORCH_LIBRARIES = ["-lc10", "-ltorch_cpu", "-ltorch_python"]
 
@@ -118,8 +115,6 @@ class Plan:
         self.cuda = cuda
         self.site_packages = Path(torch.__file__).parents[1]
         self.cxx = os.environ.get("CXX", "c++")
-        version = subprocess.check_output([*shlex.split(self.cxx), "--version"], text=True)
-        self.is_gcc = "clang" not in version
         self.common = ["-std=c++20", "-DNDEBUG", f"-DEXT_WITH_CUDA={int(bool(cuda))}", f"-I{CSRC}"]
         for path in cpp_extension.include_paths():
             self.common += ["-isystem", self.lasting(path)]
@@ -148,8 +143,8 @@ class Plan:
         return unit, [*flags, "-include", str(header), "-Winvalid-pch", "-fpch-preprocess"]
 
     def host_units(self) -> list[Unit]:
-        flags = [*self.cxx_flags, "-O2", "-isystem", sysconfig.get_path("include")]
-        header, flags = self.precompile("HOST", flags + GCC_HOST_FLAGS * self.is_gcc)
+        flags = [*self.cxx_flags, *HOST_FLAGS, "-isystem", sysconfig.get_path("include")]
+        header, flags = self.precompile("HOST", flags)
         units = [header]
         for name, sources in host_batches().items():
             includes = "".join(f'#include "{source.relative_to(CSRC)}"\n' for source in sources)
@@ -159,8 +154,8 @@ class Plan:
         return units
 
     def cpu_units(self, isa: str) -> list[Unit]:
-        flags = [*self.cxx_flags, *KERNEL_FLAGS, *GCC_KERNEL_FLAGS * self.is_gcc]
-        flags += [*INSTRUCTION_SETS[isa], f"-DCPU_CAPABILITY={isa}", f"-DCPU_CAPABILITY_{isa}"]
+        flags = [*self.cxx_flags, *KERNEL_FLAGS, *INSTRUCTION_SETS[isa]]
+        flags += [f"-DCPU_CAPABILITY={isa}", f"-DCPU_CAPABILITY_{isa}"]
         header, flags = self.precompile(isa, flags)
         return [header] + [
             Unit(
