@@ -77,7 +77,7 @@ struct Moving {
   }
 
   template <typename A>
-  EXT_INLINE Extended<A> logarithm(const Extended<V>& log_x, V direction) const {
+  EXT_OUTLINE_ON_CPU Extended<A> logarithm(const Extended<V>& log_x, V direction) const {
     const Moving relative{first.times_exp(-log_x), second.times_exp(-log_x)};
     return {log_around(relative.template coordinate<A>(V(1), direction), log_x.hi), log_x.lo};
   }

@@ -162,7 +162,7 @@ namespace detail {
 
 // log|sin(pi x) / pi| or its first or second derivative, at the distance r from an integer.
 template <typename V>
-EXT_INLINE V log_sine(int order, V r) {
+EXT_OUTLINE V log_sine(int order, V r) {
   if (order == 0) {
     return log(abs(sinpi_over_pi(r)));
   }

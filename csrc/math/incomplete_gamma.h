@@ -88,7 +88,7 @@ template <typename A, typename X>
 EXT_OUTLINE A upper_fraction(const A& a, const X& x, Condition<A> active, double tolerance) {
   using V = Plain<A>;
   const A gap = x - a;
-  A ratio = A(1) / (gap + V(1));  // of successive denominators
+  A ratio = reciprocal(gap + V(1));  // of successive denominators
   A change = ratio;
   return converge(change, active, tolerance, [&](int round) {
     const double n = 2 * round + 1;
@@ -96,7 +96,7 @@ EXT_OUTLINE A upper_fraction(const A& a, const X& x, Condition<A> active, double
     const A second = V(n + 1) * (V(n + 1) - a);
     const A middle = gap + V(2 * n + 1) - first;
     const A last = gap + V(2 * n + 3);
-    const A inverse = A(1) / (last * middle - second);
+    const A inverse = reciprocal(last * middle - second);
     const A weight = change * first * inverse;
     ratio = middle * inverse;
     change = weight * second / middle;

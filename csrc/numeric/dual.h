@@ -244,14 +244,14 @@ EXT_INLINE auto significant(const Dual<A, N>& change, const Dual<A, N>& total, d
   return result;
 }
 
-// 1 / x. Several directions share the one division.
+// 1 / x. First derivatives need no division of their own.
 template <typename A>
 EXT_INLINE A reciprocal(const A& x) {
   return A(1) / x;
 }
 
 template <typename V, int N>
-  requires(N > 1)
+  requires std::same_as<V, Plain<V>>
 EXT_INLINE Dual<V, N> reciprocal(const Dual<V, N>& x) {
   const V r = V(1) / x.value;
   return {r, x.slope * -r * r};
