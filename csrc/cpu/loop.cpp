@@ -34,7 +34,7 @@ class Tiler {
       : kernel_(kernel.stub.cpu),
         functor_(kernel.functor),
         element_size_(kernel.stub.element_size),
-        outputs_(kernel.outputs()),
+        outputs_(kernel.outputs),
         operands_(kernel.operands()) {}
 
   // `first` is the index of the first element. It is kept up only along a single row.

@@ -75,7 +75,8 @@ void differentiate(const BoxedCall& boxed, c10::function_ref<Recording(ArgumentL
     return;
   }
   for (size_t output = 0; output < results.size(); ++output) {
-    const Tensor result = is_tensor(results[output]) ? results[output].toTensor() : Tensor();
+    const Tensor none;
+    const Tensor& result = results[output].isTensor() ? results[output].toTensor() : none;
     if (node && inplace) {
       torch::autograd::rebase_history(result, node);
     } else if (node) {

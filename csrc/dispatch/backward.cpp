@@ -76,7 +76,8 @@ class OwnNode final : public torch::autograd::TraceableFunction {
   }
 
   const Overload& overload_;
-  c10::SmallVector<SavedVariable, 4> saved_;  // one per edge
+  // One per edge. With room for more, a node would outgrow the sizes that malloc keeps at hand.
+  c10::SmallVector<SavedVariable, 2> saved_;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ struct BoxedCall {
   }
 
   // Replaces the arguments with a tensor for each output.
-  void finish(Outputs results) const {
+  void finish(Outputs&& results) const {
     torch::jit::drop(stack, end() - begin());
     for (Tensor& result : results) {
       stack.emplace_back(std::move(result));

@@ -34,7 +34,7 @@ Tensor fit(const BoxedCall& boxed, size_t output, Tensor result, const Tensor& d
 }  // namespace
 
 void functionalize(const BoxedCall& boxed) {
-  const Outputs destinations = boxed.destinations();
+  Outputs destinations = boxed.destinations();
   const bool any_wrapped = std::ranges::any_of(boxed, is_wrapped);
   TORCH_CHECK(!any_wrapped || std::ranges::all_of(destinations, is_wrapped),
               boxed.overload.schema.name(),
@@ -78,7 +78,7 @@ void functionalize(const BoxedCall& boxed) {
       impl::sync(destinations[i]);
     }
   }
-  boxed.finish(destinations);
+  boxed.finish(std::move(destinations));
 }
 
 }  // namespace ext::dispatch

@@ -14,6 +14,11 @@ bool is_complex(const c10::IValue& value) {
 }
 
 ScalarType promote(const Call& call, bool with_scalars) {
+  const Tensor& first = call.inputs.front();
+  if (call.inputs.size() == 1 && !with_scalars &&
+      !first.unsafeGetTensorImpl()->is_wrapped_number()) {
+    return first.scalar_type();
+  }
   at::native::ResultTypeState state;
   for (const Tensor& input : call.inputs) {
     state = at::native::update_result_type_state(input, state);

@@ -1,8 +1,6 @@
 // One call of an operator, in any of its forms: what its body works from.
 #pragma once
 
-#include <bit>
-
 #include "kernel/stub_of.h"
 #include "registry/overload.h"
 #include "registry/refusal.h"
@@ -27,7 +25,6 @@ struct Call {
   bool is_dry_run = false;
 
   const std::string& name() const { return overload.schema.name(); }
-  int output_count() const { return std::popcount(wanted); }
 
   // A factory's `dtype`, `layout`, `device` and `pin_memory`, with the defaults filled in.
   at::TensorOptions factory_options() const;

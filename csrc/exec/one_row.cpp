@@ -54,7 +54,7 @@ Tensor allocate_like(const Tensor& model) {
 
 }  // namespace
 
-Outputs run_in_one_row(const Call& call, const BoundKernel& kernel) {
+bool run_in_one_row(const Call& call, const BoundKernel& kernel, Outputs& outputs) {
   const int64_t element_size = kernel.stub.element_size;
   const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
   const auto row_of = [&](const Tensor& tensor) {
@@ -66,16 +66,15 @@ Outputs run_in_one_row(const Call& call, const BoundKernel& kernel) {
   const auto fits = [&](const Tensor& destination) {
     return destination.sizes() == model.sizes() && row_of(destination).stride > 0;
   };
-  const int output_count = kernel.outputs();
   Rows rows;
-  const auto inputs = std::span(rows).subspan(output_count, call.inputs.size());
+  const auto inputs = std::span(rows).subspan(kernel.outputs, call.inputs.size());
   std::ranges::transform(call.inputs, inputs.begin(), row_of);
   const bool outputs_fit =
       call.destinations.empty()
           ? !call.overload.op->is_contiguous_on(call.device) || model.is_contiguous()
           : std::ranges::all_of(call.destinations, fits);
   if (!outputs_fit || std::ranges::min(inputs, {}, &Row::stride).stride < 0) {
-    return {};
+    return false;
   }
 
   for (const Tensor& destination : call.destinations) {
@@ -83,15 +82,14 @@ Outputs run_in_one_row(const Call& call, const BoundKernel& kernel) {
       at::assert_no_partial_overlap(destination, input);
     }
   }
-  Outputs outputs;
-  for (int i = 0; i < output_count; ++i) {
+  for (int i = 0; i < kernel.outputs; ++i) {
     const Tensor& output = outputs.emplace_back(call.destinations.empty() ? allocate_like(model)
                                                                           : call.destinations[i]);
     const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
     rows[i] = {static_cast<char*>(output.mutable_data_ptr()), stride * element_size};
   }
   run_loop(kernel, rows, model.numel(), call.device);
-  return outputs;
+  return true;
 }
 
 }  // namespace ext

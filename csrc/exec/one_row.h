@@ -6,7 +6,7 @@
 
 namespace ext {
 
-// Returns the outputs, or none, having done nothing, if the call needs an iterator.
-Outputs run_in_one_row(const Call& call, const BoundKernel& kernel);
+// Appends the outputs, or does nothing and returns false if the call needs an iterator.
+bool run_in_one_row(const Call& call, const BoundKernel& kernel, Outputs& outputs);
 
 }  // namespace ext

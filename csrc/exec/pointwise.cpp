@@ -47,7 +47,7 @@ void build_iterator(const Call& call, at::TensorIterator& iter) {
   check_destination_dtypes(call);
   check_devices(call);  // the iterator's own check allows one CPU scalar at most
   at::TensorIteratorConfig config;
-  for (int i = 0; i < call.output_count(); ++i) {
+  for (int i = 0, count = std::popcount(call.wanted); i < count; ++i) {
     if (!call.destinations.empty()) {
       config.add_output(call.destinations[i]);
     } else if (op.is_contiguous_on(call.device)) {
@@ -123,15 +123,15 @@ void run_once_per_element(Call call, at::IntArrayRef dimensions, const Outputs& 
 
 Outputs run_pointwise(const Call& call, const BoundKernel& kernel) {
   check_destinations_apart(call);
-  Outputs outputs = run_in_one_row(call, kernel);
-  if (!outputs.empty()) {
+  Outputs outputs;
+  if (run_in_one_row(call, kernel, outputs)) {
     return outputs;
   }
   at::TensorIterator iter;
   build_iterator(call, iter);
   TORCH_INTERNAL_ASSERT(iter.common_dtype() == call.dtype);
   outputs = call.destinations;
-  for (int i = outputs.size(); i < call.output_count(); ++i) {
+  for (int i = outputs.size(); i < kernel.outputs; ++i) {
     prepare_fresh_output(outputs.emplace_back(iter.output(i)));
   }
   // An `out` of another dtype is resized only when the result is cast to it.

@@ -5,7 +5,6 @@
 
 #include <torch/headeronly/core/ScalarType.h>
 
-#include <bit>
 #include <span>
 
 #include "kernel/cost.h"
@@ -55,10 +54,10 @@ using Stubs = std::span<DispatchStub* const>;
 struct BoundKernel {
   const DispatchStub& stub;
   const void* functor;
-  OutputMask wanted = 1;
+  OutputMask wanted;
+  int outputs;  // how many are wanted
 
-  int outputs() const { return std::popcount(wanted); }
-  int operands() const { return outputs() + stub.inputs; }
+  int operands() const { return outputs + stub.inputs; }
 };
 
 }  // namespace ext

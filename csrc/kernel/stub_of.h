@@ -1,6 +1,7 @@
 // The host's way from a functor to its stub.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "kernel/dispatch_stub.h"
@@ -31,7 +32,8 @@ bool is_compiled() {
 
 template <typename Functor>
 BoundKernel bind(const Functor& functor) {
-  return {stub_of<Functor>, &functor, wanted_outputs(functor)};
+  const OutputMask wanted = wanted_outputs(functor);
+  return {stub_of<Functor>, &functor, wanted, std::popcount(wanted)};
 }
 
 }  // namespace ext
