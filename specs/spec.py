@@ -105,7 +105,7 @@ class Spec:
     reference: Callable[..., Tensor] | None = None
     """A quick value in float64, where ATen's own is too inexact to screen float32 results."""
     composite: Callable[..., Tensor] | None = None
-    """How users compute it otherwise, in ATen or SciPy, where it has no twin."""
+    """How users compute it otherwise, in ATen or SciPy, where ATen lacks it."""
     sample_domain: Callable[[int], list[Tensor]] | None = None
     """This many points in float64, with parameters of every size. Such a spec's exact values are
     costly, so the generic tests take fewer."""
@@ -176,9 +176,9 @@ class Spec:
 
     @property
     def aten(self) -> Any:
-        """The twin under `torch.ops.aten`, or None."""
+        """The counterpart under `torch.ops.aten`, or None."""
         special = getattr(torch.ops.aten, f"special_{self.operator}", None)
-        # TorchScript has a `gamma` of plain numbers, which is no twin.
+        # TorchScript has a `gamma` of plain numbers, which is no counterpart.
         return None if self.composite else getattr(torch.ops.aten, self.operator, special)
 
     @property

@@ -122,7 +122,7 @@ EXT_OUTLINE Scaled<A> debye(const A& v, const BesselArgument<A>& at, int sign, b
 
   // Here e^t is 2 v / x to the last bit, and w, or its square in a derivative, may soon overflow.
   const auto far = plain(at.x) < plain(v) * V(0x1p-400);
-  const Extended<A> t = unless(
+  const Extended<A> t = select_rare(
       far, [&] { return log_extended(v) + A(std::numbers::ln2) - at.log_x; },
       log_of_sum(A(1), triangle.w));
   // The exponent is x cosh(t) - v t at sinh(t) = v / x, where it is least. So the rounding of t

@@ -86,7 +86,7 @@ EXT_OUTLINE LogGradient<V> bessel_iv_gradient(const V& v, const BesselArgument<V
                                               Condition<V> active, BesselForm form, bool in_v) {
   const auto large = within_debye(v, at.x);
   const auto small = active && !large;
-  return unless(
+  return select_rare(
       active && large, [&] { return debye_gradient(v, at.x, 1, form); },
       any(small) ? i_series_gradient(v, at, small, form, in_v) : LogGradient<V>());
 }

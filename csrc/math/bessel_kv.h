@@ -240,7 +240,7 @@ EXT_OUTLINE Scaled<A> bessel_kv(const A& v, const BesselArgument<A>& at, bool sc
   const Scaled<A> usual = branch(
       large, [&] { return debye(v, at, -1, scaled); },
       [&] { return k_by_temme(v, at, !large, scaled); });
-  return unless(plain(at.x) == V(0), [&] { return k_leading_term(v, at); }, usual);
+  return select_rare(plain(at.x) == V(0), [&] { return k_leading_term(v, at); }, usual);
 }
 
 // K_v(x) with its gradient, for x > 0. Without `in_v`, that derivative may hold anything.
@@ -249,7 +249,7 @@ EXT_OUTLINE LogGradient<V> bessel_kv_gradient(const V& v, const BesselArgument<V
                                               Condition<V> active, BesselForm form, bool in_v) {
   const auto large = within_debye(v, at.x);
   const auto small = active && !large;
-  return unless(
+  return select_rare(
       active && large, [&] { return debye_gradient(v, at.x, -1, form); },
       any(small) ? k_by_temme_gradient(v, at, small, form, in_v) : LogGradient<V>());
 }

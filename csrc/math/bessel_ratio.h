@@ -107,7 +107,7 @@ EXT_OUTLINE_ON_CPU Condition<V> passes_zero(const V& v, const V& log_x) {
     const V distance = abs(v - at_most(round(v), V(-1)));
     return (V(2) - v - v) * log_x - V(4) * log(distance);
   };
-  return unless(in_reach, log_loss, infinity<V>()) < V(8);
+  return select_rare(in_reach, log_loss, infinity<V>()) < V(8);
 }
 
 // The ratio at the order -s. With I and K at the order s + 1, its denominator is D = I - w K. The
@@ -156,11 +156,11 @@ EXT_INLINE BesselTerms<A> bessel_ratio(const A& v, const BesselArgument<A>& at) 
   const auto by_perron = positive && !by_gauss;
   const auto reflected = !positive && !by_gauss;
 
-  A direct = unless(by_perron, [&] { return perron_ratio(v, at.x, by_perron); }, A(0));
-  direct = unless(by_gauss, [&] { return gauss_ratio(v, at.x, V(kGaussLevels)); }, direct);
+  A direct = select_rare(by_perron, [&] { return perron_ratio(v, at.x, by_perron); }, A(0));
+  direct = select_rare(by_gauss, [&] { return gauss_ratio(v, at.x, V(kGaussLevels)); }, direct);
   if constexpr (!std::same_as<A, V>) {
     const auto near_half = is_near_half(plain(v), plain(at.x));
-    direct = unless(near_half, [&] { return ratio_near_half(v, at.x); }, direct);
+    direct = select_rare(near_half, [&] { return ratio_near_half(v, at.x); }, direct);
   }
   BesselTerms<A> terms{Scaled<A>(direct), Scaled<A>(0)};
   if (any(reflected)) {

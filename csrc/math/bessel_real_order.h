@@ -39,7 +39,8 @@ class RealOrderBessel {
   EXT_OUTLINE_ON_CPU V partial(Orders<2> orders, V v, V x) const {
     V result = evaluate<Dual<Dual<V>>>(orders, v, x);
     if (form_ == BesselForm::Log && orders.in[0] == 2) {
-      result = unless(x == V(0) && !isnan(result), [&] { return log_bend_at_zero(v); }, result);
+      result =
+          select_rare(x == V(0) && !isnan(result), [&] { return log_bend_at_zero(v); }, result);
     }
     // I and K themselves overflow or underflow before a large x does harm.
     const V size = kind_ == BesselKind::Ratio || form_ == BesselForm::Log ? abs(x) : V(0);
@@ -102,7 +103,8 @@ class RealOrderBessel {
     detail::BesselTerms<A> result{Scaled<A>(0), Scaled<A>(0)};
     if (kind_ == BesselKind::I) {
       const auto reflection = [&] { return detail::reflection_term(size, at, form_); };
-      result = {detail::bessel_iv(size, at, form_), unless(negative, reflection, result.second)};
+      result = {detail::bessel_iv(size, at, form_),
+                select_rare(negative, reflection, result.second)};
     } else {
       result.first = detail::bessel_kv(size, at, form_ == BesselForm::Scaled);
     }
@@ -111,7 +113,7 @@ class RealOrderBessel {
         // The series holds x^-v in its factor, and log(x)^2 would cancel. Here x^(2 v) < e^-50.
         const auto leads = at_most(plain(size), V(1)) * plain(at.log_x.hi) < V(-25);
         result.first =
-            unless(leads, [&] { return detail::k_leading_term(size, at); }, result.first);
+            select_rare(leads, [&] { return detail::k_leading_term(size, at); }, result.first);
       }
       const A logarithm = branch(
           negative && V(int{kind_ == BesselKind::I}) > V(0), [&] { return result.logarithm(); },
@@ -179,7 +181,7 @@ class RealOrderBessel {
     const Scaled<V> first = highest(result.first);
     const auto has_second = v <= V(0) && (!is_integer(v) || V(in_v) > V(0));
     const Scaled<V> both =
-        unless(has_second, [&] { return first + highest(result.second); }, first);
+        select_rare(has_second, [&] { return first + highest(result.second); }, first);
     const V sum = unscaled(both.times_exp(per_step));
 
     const auto inside = given_x > V(kTiny) && is_finite(given_x) && is_finite(given_v);

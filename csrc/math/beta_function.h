@@ -38,7 +38,7 @@ EXT_OUTLINE Extended<V> log_beta_unreflected(V a, V b) {
   const auto by_pochhammer = [&] {
     // Here gamma(x) rounds to 1 / x, and one rounding of its logarithm would cost B 500 ULP.
     const auto tiny = abs(less) < V(kNegligible) && abs(less) > V(0);
-    return unless(
+    return select_rare(
                tiny, [&] { return -log_extended(abs(less)); }, Extended<V>(lgamma(less))) -
            log_poch(more, less);
   };
@@ -63,8 +63,8 @@ EXT_OUTLINE Extended<V> log_beta(V a, V b) {
            select(more > V(0), V(0), log_sine_ratio(more, less));
   };
   const auto large = at_most(abs(a), abs(b)) >= V(kLargeParameter);
-  return unless(large && at_most(a, b) < V(0) && is_finite(a) && is_finite(b), reflected,
-                detail::log_beta_unreflected(a, b));
+  return select_rare(large && at_most(a, b) < V(0) && is_finite(a) && is_finite(b), reflected,
+                     detail::log_beta_unreflected(a, b));
 }
 
 // B, for any a and b. Below zero, gamma(x) has the sign (-1)^floor(x).
@@ -83,7 +83,7 @@ EXT_OUTLINE Scaled<V> beta(V a, V b) {
                          ((a <= V(0) && is_integer(a)) || (b <= V(0) && is_integer(b)));
     return select(on_pole, at_pole, sign(a) * sign(b) * sum_sign);
   };
-  return {logarithm, unless(a <= V(0) || b <= V(0), with_signs, V(1))};
+  return {logarithm, select_rare(a <= V(0) || b <= V(0), with_signs, V(1))};
 }
 
 }  // namespace ext::math::inline EXT_TARGET

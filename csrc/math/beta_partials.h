@@ -97,7 +97,7 @@ EXT_OUTLINE Scaled<V> beta_mixed_partial_beside_pole(V a, V b, const Scaled<V>& 
     return Scaled<V>{-log_beta(V(1) - a, V(1) - b), sines};
   };
   const Scaled<V> smooth =
-      unless(at_least(a, b) <= V(0.5), by_reflection, value.times(x / (x + y) * y));
+      select_rare(at_least(a, b) <= V(0.5), by_reflection, value.times(x / (x + y) * y));
   return smooth.times(fma(x + y, slopes, sum));
 }
 
@@ -119,7 +119,7 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b, const Scaled<
   const V b = raised(1, given_b, given_a);
 
   const Scaled<V> value =
-      unless(!(a == given_a && b == given_b), [&] { return beta(a, b); }, given);
+      select_rare(!(a == given_a && b == given_b), [&] { return beta(a, b); }, given);
   V factor = log_beta_partial(orders, a, b);
   if (orders.total() == 2) {
     const auto slope = [&](int i) { return log_beta_partial({{i == 0, i == 1}}, a, b); };
@@ -134,13 +134,13 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b, const Scaled<
   if (any(at_most(a, b) < V(0))) {
     const auto beside_zero =
         at_most(a, b) < V(0) && a + b < V(0.5) && abs(fraction_of_sum(a, b)) < V(kNear) * reach;
-    result =
-        unless(beside_zero, [&] { return detail::beta_partial_beside_zero(orders, a, b); }, result);
+    result = select_rare(
+        beside_zero, [&] { return detail::beta_partial_beside_zero(orders, a, b); }, result);
   }
   if (mixed) {
     const auto beside_pole = reach < V(kNear) && is_finite(a) && is_finite(b) &&
                              (at_least(a, b) <= V(0.5) || at_most(a, b) >= V(-0.5));
-    result = unless(
+    result = select_rare(
         beside_pole, [&] { return detail::beta_mixed_partial_beside_pole(a, b, value); }, result);
   }
   const V usual = unscaled(result);
@@ -156,7 +156,7 @@ EXT_OUTLINE V beta_partial(Orders<2> orders, V given_a, V given_b, const Scaled<
     return select(faint, unscaled(value.times(-other)) / huge, limit);
   };
   // Below 2^900, a slope of 2^-70 / huge is still normal.
-  const V partial = unless(huge > V(0x1p900), far_out, usual);
+  const V partial = select_rare(huge > V(0x1p900), far_out, usual);
   const auto beyond = beyond_second_order(given_a) || beyond_second_order(given_b);
   return orders.total() == 2 ? select(beyond, nan<V>(), partial) : partial;
 }

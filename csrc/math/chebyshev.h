@@ -40,7 +40,7 @@ struct Chebyshev {
     }
     // Once terms overflow, their differences are NaN. A NaN in x does not reach a constant result.
     done = done && abs(result) < infinity<V>() && x == x;
-    return unless(!done, [&] { return closed_form(*this, kOrder, x, degree); }, result);
+    return select_rare(!done, [&] { return closed_form(*this, kOrder, x, degree); }, result);
   }
 
  private:

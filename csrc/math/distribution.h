@@ -111,7 +111,7 @@ class Distribution {
       const V step = select(upper_ ? x < atom_ : x > atom_, V(1), V(0));
       return select(x == atom_, D::on_atom(x), select(isnan(atom_), atom_, step));
     };
-    return select(D::holds(x), unless(!regular_, degenerate, usual), nan<V>());
+    return select(D::holds(x), select_rare(!regular_, degenerate, usual), nan<V>());
   }
 
   // The first derivatives whose bits are set in `wanted`.
@@ -149,7 +149,7 @@ class Distribution {
       const V end = select(p == V(upper_ ? 1 : 0), V(D::kLowest), V(D::kHighest));
       return select((p == V(0) || p == V(1)) && has_limit(), end, atom_);
     };
-    return select(is_probability(p), unless(!regular_, degenerate, solve(p).x), nan<V>());
+    return select(is_probability(p), select_rare(!regular_, degenerate, solve(p).x), nan<V>());
   }
 
   // With F(x, parameters) = p and f = dF/dx, each derivative follows from that of F - p being 0.
@@ -220,7 +220,7 @@ class Distribution {
       const V on_atom = orders.in[kCount] > 0 ? nan<V>() : D::on_atom(x) * V(0);
       return select(x < atom_ || x > atom_, V(0), select(x == atom_, on_atom, nan<V>()));
     };
-    const V result = unless(!regular_, degenerate, upper_ ? -lower : lower);
+    const V result = select_rare(!regular_, degenerate, upper_ ? -lower : lower);
     // The density's own slope is a closed form, which holds for all parameters.
     const bool by_second_order_dual = orders.total() == 2 && orders.first() < kCount;
     return select(D::holds(x) && !out_of_reach(by_second_order_dual), result, nan<V>());
@@ -280,8 +280,8 @@ class Distribution {
       usual = select(at_finite_end(i, point), limit, usual);
     }
     if constexpr (requires { D::at_infinity(orders, given_, p); }) {
-      return unless((p == V(0) || p == V(1)) && !is_finite(point.x),
-                    [&] { return sign * D::at_infinity(orders, given_, point.x); }, usual);
+      return select_rare((p == V(0) || p == V(1)) && !is_finite(point.x),
+                         [&] { return sign * D::at_infinity(orders, given_, point.x); }, usual);
     } else {
       return usual;
     }
@@ -334,8 +334,8 @@ class Distribution {
     for (int i = 0; i < kCount; ++i) {
       const Scaled<V> slope =
           slope_in(i, at.tail.mass).times(select(at.tail.is_lower, V(1), V(-1)));
-      slopes[i] =
-          unless(huge(i), [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
+      slopes[i] = select_rare(
+          huge(i), [&] { return slope.times_exp(-log_extended(parameters_[i])); }, slope);
     }
     slopes[kCount] = at.density;
     return slopes;

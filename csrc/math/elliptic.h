@@ -28,8 +28,8 @@ class Elliptic {
     const V k_over_pi = fma(reduced, remainder, V(0.5));
     const V d = fitted::elliptic_d(reduced);
     const V pi(std::numbers::pi);
-    const V factor =
-        unless(above, [&] { return -log_plus(reduced, fitted::log_nome_regular(reduced)); }, pi);
+    const V factor = select_rare(
+        above, [&] { return -log_plus(reduced, fitted::log_nome_regular(reduced)); }, pi);
     k_ = fma(factor, fma(reduced, remainder, -root_error_ * k_over_pi), V(0.5) * factor);
     e_ = select(above, fma(factor * reduced, d * V(std::numbers::inv_pi), V(0.5) / k_over_pi),
                 fma(reduced, fma(pi, remainder, -d), V(0.5) * pi));

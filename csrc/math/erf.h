@@ -72,7 +72,8 @@ EXT_INLINE V erfc(V x) {
 template <typename V>
 EXT_INLINE V erfcx(V x) {
   const V positive = detail::erfcx_parts(abs(x)).value();
-  return unless(x < V(0), [&] { return exp_of_square(x, 1).times(V(2)) - positive; }, positive);
+  return select_rare(
+      x < V(0), [&] { return exp_of_square(x, 1).times(V(2)) - positive; }, positive);
 }
 
 // erfcx'(x) = 2 x erfcx(x) - 2 / sqrt(pi) would cancel for large x, so it has a fit of its own.
@@ -85,7 +86,7 @@ EXT_INLINE V erfcx_slope(V x) {
     // The result overflows from -27 on. The cap keeps its factor finite.
     return exp_of_square(x, 1).times(V(4) * at_least(x, V(-100))) + positive;
   };
-  return unless(x < V(0), reflected, positive);
+  return select_rare(x < V(0), reflected, positive);
 }
 
 // The normal distribution function, erfc(-x / sqrt(2)) / 2, without rounding that quotient.

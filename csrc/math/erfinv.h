@@ -27,12 +27,12 @@ EXT_INLINE V erfinv_from_log(V z, V w, double spread, Central central) {
   constexpr double kFarTailBelow = 0.4055;
   const auto far = [&] {
     const V t = V(1) / sqrt(sqrt(at_most(w, V(kErfinvFitsUpTo))));
-    const V correction = unless(
+    const V correction = select_rare(
         t < V(kFarTailBelow), [&] { return fitted::erfinv_far_tail(t); }, fitted::erfinv_tail(t));
     const V leading = sqrt(w * V(spread));
     return select(w == infinity<V>(), w, Corrected<V>{leading, correction}.value());
   };
-  return z * unless(w > V(kCentralUpTo), far, central(w));
+  return z * select_rare(w > V(kCentralUpTo), far, central(w));
 }
 
 }  // namespace detail
@@ -81,7 +81,7 @@ EXT_INLINE V ndtri_exp(V y) {
     }
     return select(y == -infinity<V>(), y, -x);
   };
-  return select(y > V(0), nan<V>(), unless(y < V(-detail::kErfinvFitsUpTo), far, usual));
+  return select(y > V(0), nan<V>(), select_rare(y < V(-detail::kErfinvFitsUpTo), far, usual));
 }
 
 // erfinv'(x) = sqrt(pi) / 2 e^(y^2), which would magnify the error of y = erfinv(x). The

@@ -39,7 +39,7 @@ EXT_INLINE V gamma_by_stirling(V x, V factor) {
                           Extended<V>{V(half_log_2pi.hi), stirling_error(a) + V(half_log_2pi.lo)};
   const Extended<V> exponent = select(negative, -sum, sum);
   const V divided =
-      unless(negative, [&] { return factor / sinpi_over_pi(fold_for_sine(x)); }, factor);
+      select_rare(negative, [&] { return factor / sinpi_over_pi(fold_for_sine(x)); }, factor);
   return exp_parts(two_sum(exponent.hi, exponent.lo)).times(divided);
 }
 
@@ -62,7 +62,7 @@ EXT_INLINE V times_gamma(V x, V factor) {
   const auto at_edge = [&] {
     return select(x < V(0), nan<V>(), factor * select(x == V(0), V(1) / x, x));
   };
-  return unless((x <= V(0) && x == n) || x == infinity<V>(), at_edge, result);
+  return select_rare((x <= V(0) && x == n) || x == infinity<V>(), at_edge, result);
 }
 
 }  // namespace ext::math::inline EXT_TARGET

@@ -53,7 +53,7 @@ EXT_OUTLINE Extended<A> log_rising(const A& a, const A& m) {
     const A sum = a + m;
     const auto raised = plain(sum) < V(1);
     return log_extended(a) -
-           unless(
+           select_rare(
                raised, [&] { return log_extended(sum); }, Extended<A>(0)) +
            (lgamma1p(sum - select(raised, V(0), V(1))) - lgamma1p(a));
   };
@@ -71,7 +71,7 @@ EXT_OUTLINE Extended<A> log_rising(const A& a, const A& m) {
   const auto by_stirling = [&] {
     const A raised = a + select(small, V(kLargeParameter), V(0));
     return m * log_extended(raised) + detail::log_rising_excess(raised, m) -
-           unless(small, steps, Extended<A>(0));
+           select_rare(small, steps, Extended<A>(0));
   };
   // The difference would lose a small m's digits, unless a is smaller by far. There the logarithm
   // of m / a dominates it, and the product of the steps could overflow.
@@ -181,7 +181,7 @@ EXT_OUTLINE V lgamma_at(int order, V a, V m = V(-0.0)) {
   const auto by_reflection = [&] {
     return (order == 1 ? direct : -direct) - detail::log_sine(order, fraction_of_sum(a, m));
   };
-  return unless(reflected, by_reflection, direct);
+  return select_rare(reflected, by_reflection, direct);
 }
 
 // log|sin(pi (a + m)) / sin(pi a)|, which is 0 for a whole m even at a pole. The ratio is
@@ -238,14 +238,14 @@ EXT_OUTLINE Extended<V> log_poch(V a, V m) {
   const Extended<V> rising = log_rising(reflection.start, abs(m));
   const Extended<V> direct = select(m < V(0), -rising, rising);
   const Extended<V> usual =
-      unless(reflection.applies, [&] { return direct - log_sine_ratio(a, m); }, direct);
+      select_rare(reflection.applies, [&] { return direct - log_sine_ratio(a, m); }, direct);
   const auto apart = [&] {
     const V at_infinity = select(m == V(0), m, select(m > -infinity<V>(), m * a, nan<V>()));
     const V difference =
         select(a == infinity<V>(), at_infinity, lgamma_at(0, a, m) - lgamma_at(0, a));
     return Extended<V>(select(a == -infinity<V>() || m == -infinity<V>(), nan<V>(), difference));
   };
-  return unless(!reflection.same_side, apart, usual);
+  return select_rare(!reflection.same_side, apart, usual);
 }
 
 // The first or second derivative of log_poch in a: a difference of digamma or of trigamma.
@@ -267,7 +267,7 @@ EXT_OUTLINE V log_poch_in_a(int order, V a, V m) {
   const auto reflected = [&] {
     return (order == 1 ? -direct : direct) - detail::log_sine_ratio_in_a(order, a, m);
   };
-  const V result = unless(reflection.applies && reflection.same_side, reflected, direct);
+  const V result = select_rare(reflection.applies && reflection.same_side, reflected, direct);
   // A dual number forms 1 / a^2 before m multiplies it.
   const auto lost = order == 2 ? cancels && beyond_second_order(start) : V(0) < V(0);
   return select(a == infinity<V>() && is_finite(m), V(0), select(lost, nan<V>(), result));

@@ -272,11 +272,11 @@ EXT_OUTLINE Tail<A> beta_tail(const A& given_a, const A& given_b, const UnitPoin
            (select(over_a, A(1), a) *
             detail::beta_fraction(a, b, at.x, gap, by_fraction, tolerance));
   };
-  Scaled<A> mass{kernel.exponent, unless(by_fraction, fraction, A(0))};
-  mass = unless(
+  Scaled<A> mass{kernel.exponent, select_rare(by_fraction, fraction, A(0))};
+  mass = select_rare(
       tiny_order,
       [&] { return Scaled<A>(detail::beta_complement(a, b, at, tiny_order, tolerance)); }, mass);
-  mass = unless(uniform, [&] { return detail::beta_expansion_in(wanted, a, b, gap); }, mass);
+  mass = select_rare(uniform, [&] { return detail::beta_expansion_in(wanted, a, b, gap); }, mass);
   return {mass, (upper && tiny_order) || (!upper && !tiny_order)};
 }
 

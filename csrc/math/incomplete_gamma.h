@@ -161,15 +161,15 @@ EXT_OUTLINE Tail<A> gamma_tail(const A& a, const HalfLinePoint<X>& at, const Ext
     return a * upper_fraction(a, with_value(at.x, at_most(x, V(0x1p500))), by_fraction, tolerance);
   };
   const A series =
-      unless(by_series, [&] { return lower_series(a, at.x, by_series, tolerance); }, A(0));
-  Scaled<A> mass{poisson, unless(by_fraction, fraction, series)};
-  mass = unless(
+      select_rare(by_series, [&] { return lower_series(a, at.x, by_series, tolerance); }, A(0));
+  Scaled<A> mass{poisson, select_rare(by_fraction, fraction, series)};
+  mass = select_rare(
       tiny_order,
       [&] {
         return Scaled<A>(upper_series(a, A(at.x), A(at.log_x.rounded()), tiny_order, tolerance));
       },
       mass);
-  mass = unless(
+  mass = select_rare(
       uniform, [&] { return uniform_expansion(a, A(at.x), select(below, V(-1), V(1))); }, mass);
   return {mass, below && !tiny_order};
 }

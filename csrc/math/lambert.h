@@ -60,7 +60,8 @@ EXT_INLINE Lambert<V> lambert_w(V x, bool lower_branch) {
   const V p = lower_branch ? -root : root;
   // A step divides its rounding errors by 1 + W, which is over 1/2 in size beyond this root.
   const auto near = !(root > V(0.625));
-  const V excess = unless(near, [&] { return p * p * fitted::lambert_branch_remainder(p); }, V(0));
+  const V excess =
+      select_rare(near, [&] { return p * p * fitted::lambert_branch_remainder(p); }, V(0));
   V w = branch(
       near, [&] { return (p - V(1)) + excess; },
       [&] { return detail::lambert_by_steps(x, lower_branch); });

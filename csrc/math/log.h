@@ -54,7 +54,7 @@ EXT_INLINE TwoPart<V> log_two_part(V x, V error) {
 // `usual`, or the logarithm of an x that is not positive and finite.
 template <typename V>
 EXT_INLINE V with_log_limits(V x, V usual) {
-  return unless(
+  return select_rare(
       !(x > V(0) && x < infinity<V>()),
       [&] { return select(x == V(0), -infinity<V>(), select(x > V(0), x, nan<V>())); }, usual);
 }

@@ -62,7 +62,7 @@ template <typename V>
 EXT_INLINE V lgamma(V x) {
   const auto reflected = x <= V(-0.5);
   const V direct = detail::lgamma_unreflected(select(reflected, -x, x));
-  const V result = unless(
+  const V result = select_rare(
       reflected, [&] { return -log(abs(x * sinpi_over_pi(x - round(x)))) - direct; }, direct);
   const auto pole = (x <= V(0) && is_integer(x)) || x == infinity<V>();
   return select(pole, infinity<V>(), result);
@@ -89,8 +89,8 @@ EXT_INLINE V digamma(V x) {
         return fma(t, fma(t, fitted::digamma_remainder(t * t), V(-0.5)), log(a));
       });
   const auto negative = [&] { return select(is_integer(x), nan<V>(), direct - pi_cot_pi(x)); };
-  const V positive = unless(raised, [&] { return direct - V(1) / x; }, direct);
-  return unless(x < V(0), negative, positive);
+  const V positive = select_rare(raised, [&] { return direct - V(1) / x; }, direct);
+  return select_rare(x < V(0), negative, positive);
 }
 
 // trigamma(x) = (1 + R / x) / x, with one fit R for all x >= 0: there is no root to factor out.
@@ -100,7 +100,7 @@ EXT_INLINE V trigamma(V x) {
   const auto reflected = x < V(0);
   const V a = select(reflected, V(1) - x, abs(x));
   const V direct = (V(1) + fitted::trigamma_remainder(bounded_ratio(a, 2)) / a) / a;
-  return unless(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
+  return select_rare(reflected, [&] { return pi_csc_pi_squared(x) - direct; }, direct);
 }
 
 }  // namespace ext::math::inline EXT_TARGET

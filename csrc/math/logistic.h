@@ -74,7 +74,7 @@ EXT_INLINE V tanh(V x) {
 template <typename V>
 EXT_INLINE V logit_of_lower_half(V p) {
   const V usual = -log1p_finite(fma(V(-2), p, V(1)) / p);
-  return unless(!(p > V(kNegligible)), [&] { return log(p); }, usual);
+  return select_rare(!(p > V(kNegligible)), [&] { return log(p); }, usual);
 }
 
 // log(1 - e^x), for x <= 0: log(-expm1(x)) above -ln(2), and log1p(-e^x) below. Each takes the

@@ -140,9 +140,9 @@ EXT_INLINE std::array<V, 2> second_kind_derivatives(int order, V y, V gap, V n,
   const auto series = [&](int j) {
     return detail::second_kind_near_one(j, gap, n) * pow2(-angle.exponent);
   };
-  return {unless(
+  return {select_rare(
               near, [&] { return series(order - 1); }, lower),
-          unless(near, [&] { return series(order); }, upper)};
+          select_rare(near, [&] { return series(order); }, upper)};
 }
 
 }  // namespace ext::math::inline EXT_TARGET

@@ -26,7 +26,7 @@ class Power {
     V result = exp_parts(two_product(clamp(t, V(-reach_), V(reach_)), log_)).times(V(1));
     const auto whole = is_integer(t) && abs(t) <= V(kMaxSquaredPower);
     if (ordinary_) {
-      result = unless(whole, [&] { return whole_power(select(whole, t, V(0))); }, result);
+      result = select_rare(whole, [&] { return whole_power(select(whole, t, V(0))); }, result);
     }
     return negative_ ? select(is_integer(t), result * parity_sign(t), nan<V>()) : result;
   }

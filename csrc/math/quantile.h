@@ -66,8 +66,8 @@ EXT_INLINE Extended<V> find_quantile(Target<V> target, V least_shape, Extended<V
   for (int round = 0; round < kMaxRootRounds && any(active); ++round) {
     const Probe<V> probe = probe_at(select(active, s, Extended<V>(0)));
     const Scaled<V> mass =
-        unless((lower && !probe.tail.is_lower) || (!lower && probe.tail.is_lower),
-               [&] { return Scaled<V>(V(1) - unscaled(probe.tail.mass)); }, probe.tail.mass);
+        select_rare((lower && !probe.tail.is_lower) || (!lower && probe.tail.is_lower),
+                    [&] { return Scaled<V>(V(1) - unscaled(probe.tail.mass)); }, probe.tail.mass);
     const V excess = (mass.exponent + log_extended(mass.factor) - wanted).rounded();
     // The bounds of 2^-1000 here and 2^1000 below keep a step finite where the mass is flat.
     const V size = at_least(unscaled(probe.density / mass), V(0x1p-1000));

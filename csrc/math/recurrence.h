@@ -24,7 +24,8 @@ struct Recurrence {
     const V result = uncompensated(x, select(low, degree, V(0)));
     // Once terms overflow, their differences are NaN.
     const auto hard = !(low && abs(result) < infinity<V>());
-    return unless(hard, [&] { return with_limits(*this, x, select(hard, degree, V(0))); }, result);
+    return select_rare(
+        hard, [&] { return with_limits(*this, x, select(hard, degree, V(0))); }, result);
   }
 
   // For a result of 24 bits or fewer, n^2 / 4 roundings of a double are under 0.002 ULP up to

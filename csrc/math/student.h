@@ -88,7 +88,7 @@ EXT_INLINE Tail<A> student_tail(const A& df, const A& t, BothTails both_tails) {
   const auto by_beta = [&] {
     const Tail<A> both = both_tails(select(nearly_normal, A(1), df * V(0.5)));
     const auto from_center = [&] { return Scaled<A>(-unscaled(both.mass) + V(1)); };
-    return unless(!both.is_lower, from_center, both.mass).times(A(0.5));
+    return select_rare(!both.is_lower, from_center, both.mass).times(A(0.5));
   };
   return {
       branch(nearly_normal, [&] { return nearly_normal_tail(df, t); }, by_beta), plain(t) < V(0)};
@@ -114,7 +114,8 @@ EXT_OUTLINE Scaled<A> student_density(const A& df, const A& t, const Extended<A>
   };
   const A log_norm =
       stirling_error(z + V(0.5)) - stirling_error(z) - deviance_ratio(z, A(0.5)) / z * V(0.25);
-  return {log_power + A(0.5) * log_x + log_norm, unless(small, steps, A(1)) * V(kOneOverSqrt2Pi)};
+  return {log_power + A(0.5) * log_x + log_norm,
+          select_rare(small, steps, A(1)) * V(kOneOverSqrt2Pi)};
 }
 
 }  // namespace detail

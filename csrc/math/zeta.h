@@ -148,7 +148,7 @@ EXT_OUTLINE S zeta(S s, V x) {
     return unscaled(
         Scaled<S>{(S(1) - finite_s) * log_x, detail::scaled_zeta<Result>(finite_s, point.hi)});
   };
-  return unless(
+  return select_rare(
       !(undefined || pole || x == infinity<V>()),
       [&] { return detail::reflect_zeta(order, x, at); }, with_value(S(0) * slope, special));
 }

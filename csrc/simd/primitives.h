@@ -104,7 +104,7 @@ EXT_INLINE auto branch(Mask mask, IfTrue if_true, IfFalse if_false) {
 
 // select(rare, if_rare(), usual), for a case that many vectors do not hold.
 template <typename Mask, typename V, typename IfRare>
-EXT_INLINE V unless(Mask rare, IfRare if_rare, V usual) {
+EXT_INLINE V select_rare(Mask rare, IfRare if_rare, V usual) {
   return any(rare) ? select(rare, if_rare(), usual) : usual;
 }
 

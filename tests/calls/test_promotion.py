@@ -12,7 +12,7 @@ from tests.support import POINTWISE, ext
 DTYPES = [*FLOATING, torch.int64, torch.int8, torch.uint8, torch.bool, torch.complex64]
 # These two of ATen's are oneDNN's and a composite, and have rules of their own.
 IRREGULAR = ("gelu_backward", "mish_backward")
-TWINS = [s for s in POINTWISE if s.aten is not None and s.operator not in IRREGULAR]
+IN_ATEN = [s for s in POINTWISE if s.aten is not None and s.operator not in IRREGULAR]
 
 
 def outcome(function, *args, **kwargs):
@@ -47,7 +47,7 @@ def operand(dtype, shape, device):
     return torch.randint(0, 4, shape, device=device).to(dtype)
 
 
-@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("spec", IN_ATEN)
 def test_mixed_inputs(spec, device):
     for first, rest, shape in itertools.product(
         DTYPES, DTYPES[: None if spec.tensor_count > 1 else 1], [(3,), ()]
@@ -61,7 +61,7 @@ def test_mixed_inputs(spec, device):
             assert isinstance(ours, NotImplementedError)
 
 
-@pytest.mark.parametrize("spec", [spec for spec in TWINS if spec.aten_has_out])
+@pytest.mark.parametrize("spec", [spec for spec in IN_ATEN if spec.aten_has_out])
 def test_casts_to_out(spec, device):
     """As on ATen's CPU. Some of its CUDA kernels go by the dtype of `out` instead."""
 

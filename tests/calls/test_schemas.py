@@ -14,7 +14,7 @@ from tests.support import calls
 from torch_ext._table import OVERLOADS
 
 SNAPSHOT = Path(__file__).with_name("schemas.txt")
-TWINS = [spec for spec in SPECS if not spec.variant and spec.aten is not None]
+IN_ATEN = [spec for spec in SPECS if not spec.variant and spec.aten is not None]
 
 
 def schemas(packet):
@@ -25,7 +25,7 @@ def signature(schema):
     return str(schema).partition("(")[2]
 
 
-@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("spec", IN_ATEN)
 @pytest.mark.parametrize("suffix", ["", "_"])
 def test_overloads_are_atens(spec, suffix):
     def signatures(namespace, packet):

@@ -15,7 +15,7 @@ from specs.spec import Uniform
 from tests.support import POINTWISE, Recorder
 
 SIDE = 5
-TWINS = [spec for spec in POINTWISE if spec.aten is not None and not spec.is_derivative]
+IN_ATEN = [spec for spec in POINTWISE if spec.aten is not None and not spec.is_derivative]
 # Poles, and points outside many domains.
 HOSTILE = [-1.0, 0.0, 1.0, -2.0, 1e30]
 VIEWS = [torch.t, lambda x: x[1].expand_as(x), lambda x: x.flip(0), lambda x: x.view(-1).view_as(x)]
@@ -73,7 +73,7 @@ def squash(x):
 
 
 def operator(rng, spec=None):
-    spec = spec or rng.choice(TWINS)
+    spec = spec or rng.choice(IN_ATEN)
     make = operands(spec, rng)
     style = rng.choice(["plain", "plain", "masked", "in place", "overwritten"])
     hostile = rng.choice(HOSTILE)
@@ -120,7 +120,7 @@ def overwrite(rng):
 
 def switch(rng):
     choice = rng.choice(["all", "all", "none", "none", "some"])
-    some = {spec.operator for spec in rng.sample(TWINS, len(TWINS) // 2)}
+    some = {spec.operator for spec in rng.sample(IN_ATEN, len(IN_ATEN) // 2)}
     return lambda pool, run: run.switch({"all": None, "none": [], "some": some}[choice])
 
 

@@ -11,7 +11,7 @@ import torch_ext
 from specs.families import SPECS
 from specs.inputs import hard_inputs
 from specs.spec import DropInGradient
-from tests.drop_in.random_programs import TWINS
+from tests.drop_in.random_programs import IN_ATEN
 from tests.sampling import in_batches, one_per_signature, public, slow
 from tests.support import run_python
 
@@ -35,7 +35,7 @@ def assert_within_ulp(actual, expected, ulp, name):
     )
 
 
-@in_batches(TWINS, quick=one_per_signature(public(TWINS)))
+@in_batches(IN_ATEN, quick=one_per_signature(public(IN_ATEN)))
 @pytest.mark.parametrize("grad_mode", [torch.enable_grad, slow(torch.inference_mode)])
 def test_every_operator(specs, grad_mode, device):
     def inputs(spec):

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import torch_ext
-from tests.drop_in.random_programs import SIDE, TWINS, program, run_program
+from tests.drop_in.random_programs import IN_ATEN, SIDE, program, run_program
 from tests.sampling import SAMPLE, each_spec, slow
 
 PROGRAMS = int(os.environ.get("PROGRAMS", "2"))
@@ -39,7 +39,7 @@ def traits(tensor):
     return tensor.shape, tensor.stride(), tensor.dtype, tensor.requires_grad, tensor._version
 
 
-@each_spec(TWINS, quick=SAMPLE.among(TWINS, one_in=3))  # a program calls other operators too
+@each_spec(IN_ATEN, quick=SAMPLE.among(IN_ATEN, one_in=3))  # a program calls other operators too
 @pytest.mark.parametrize("number", [0, *map(slow, range(1, PROGRAMS))])
 def test_the_mode_differs_only_where_it_is_closer(spec, number):
     start = torch.randn(SIDE, SIDE, generator=torch.Generator().manual_seed(number))

@@ -15,12 +15,12 @@ from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_conte
 
 import torch_ext
 from specs.spec import DropInGradient
-from tests.drop_in.random_programs import TWINS, has_atens_derivative
+from tests.drop_in.random_programs import IN_ATEN, has_atens_derivative
 from tests.support import Recorder, assert_same_bits
 
 # Each with an argument in which ATen differentiates it.
 DIFFERENTIABLE = [
-    (spec, i) for spec in TWINS for i in range(spec.tensor_count) if has_atens_derivative(spec, i)
+    (spec, i) for spec in IN_ATEN for i in range(spec.tensor_count) if has_atens_derivative(spec, i)
 ]
 differentiable = pytest.mark.parametrize(("spec", "position"), DIFFERENTIABLE)
 
@@ -147,7 +147,7 @@ def test_what_may_be_overwritten(spec, position, victim, order):
         torch.testing.assert_close(program(), expected, rtol=1e-5, atol=1e-6)
 
 
-@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("spec", IN_ATEN)
 def test_what_aten_does_not_differentiate_may_be_overwritten(spec):
     leaves = [t.requires_grad_() for t in spec.tensors((3,), torch.float64)]
     if spec.call(spec.aten, *leaves).requires_grad:
@@ -160,7 +160,7 @@ def test_what_aten_does_not_differentiate_may_be_overwritten(spec):
     torch.testing.assert_close(grad(result.sum(), leaves, materialize_grads=True), expected)
 
 
-@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("spec", IN_ATEN)
 @pytest.mark.parametrize("reentrant", [False, True])
 @pytest.mark.parametrize("forward_in_mode", [False, True])
 def test_checkpointing_across_a_switch(spec, reentrant, forward_in_mode):

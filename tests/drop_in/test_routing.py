@@ -15,7 +15,7 @@ from specs.spec import FLOATING
 from tests.layouts import random_shape, scatter
 from tests.support import assert_same_bits, calls, ext, inf, layout
 
-TWINS = [spec for spec in SPECS if spec.aten is not None]
+IN_ATEN = [spec for spec in SPECS if spec.aten is not None]
 overflows_in_aten = torch.tensor([90.0])
 
 
@@ -31,7 +31,7 @@ def twin_of(spec, call):
     return getattr(getattr(torch.ops.aten, name), call.op._overloadname, None)
 
 
-@pytest.mark.parametrize("spec", TWINS)
+@pytest.mark.parametrize("spec", IN_ATEN)
 @pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
 def test_every_form_runs_our_kernel_and_then_atens_again(spec, mode, device):
     for call in calls(spec, torch.float32, device, size=50):
@@ -46,7 +46,7 @@ def test_every_form_runs_our_kernel_and_then_atens_again(spec, mode, device):
         assert_same_bits(call.copy().run(), before)
 
 
-@pytest.mark.parametrize("spec", [s for s in TWINS if not s.is_factory])
+@pytest.mark.parametrize("spec", [s for s in IN_ATEN if not s.is_factory])
 def test_strides_and_versions_are_atens(spec, share):
     rng = random.Random(spec.name)
 

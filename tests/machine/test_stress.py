@@ -16,7 +16,7 @@ from tests.sampling import slow
 from tests.support import POINTWISE, assert_same_bits, inf, layout, nan, run_python
 
 PROGRAMS = int(os.environ.get("STRESS_PROGRAMS", "40"))
-TWINS = [s for s in POINTWISE if s.aten is not None and s.exact and not s.is_derivative]
+IN_ATEN = [s for s in POINTWISE if s.aten is not None and s.exact and not s.is_derivative]
 EXTREMES = [
     0,
     -0.0,
@@ -57,7 +57,7 @@ def test_a_random_program(seed, device):
         for _ in range(3)
     ]
     for _ in range(30):
-        spec = rng.choice(TWINS)
+        spec = rng.choice(IN_ATEN)
         ranges = [a for a in spec.arguments if isinstance(a, Uniform)]
         low, high = max(0.3, *(a.low for a in ranges)), min(a.high for a in ranges)
         for tensor in pool:

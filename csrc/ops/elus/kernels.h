@@ -23,7 +23,7 @@ template <Floating T>
 struct Elu : Pointwise<T, Cost::Light> {
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    return unless(x < V(0), [&] { return math::expm1_negative(x); }, x);
+    return select_rare(x < V(0), [&] { return math::expm1_negative(x); }, x);
   }
 };
 
@@ -53,7 +53,7 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
     // Where t is tiny it may have underflowed, and e^t - 1 = t.
     const auto curved = x < V(0) && abs(t.hi) > by_precision<V>(0x1p-30, 0x1p-60);
     const V slope = select(x < V(0), V(slope_below_zero), V(scale));
-    return unless(curved, [&] { return curve(math::reduce_by_ln2(t)); }, bounded * slope);
+    return select_rare(curved, [&] { return curve(math::reduce_by_ln2(t)); }, bounded * slope);
   }
 
   template <typename V>
@@ -81,7 +81,7 @@ struct EluBackward : Pointwise<T, Cost::Light> {
     const auto below_zero = [&] {
       return math::exp_parts(x * V(input_scale)).times(V(slope_below_zero));
     };
-    return chain(grad, unless(!(x > V(0)), below_zero, V(scale)));
+    return chain(grad, select_rare(!(x > V(0)), below_zero, V(scale)));
   }
 };
 
