@@ -98,3 +98,16 @@ def test_the_manual_lists_each_module_that_uses_a_private_interface():
         # torch._check is documented.
         if re.search(r"\btorch(\.\w+)*\._(?!_|check\b)", path.read_text()):
             assert f"`{path.relative_to(ROOT / 'torch_ext')}`" in manual
+
+
+def test_the_guide_quotes_todays_code():
+    def tokens(text):
+        return "".join(text.split())
+
+    files = [p for f in ("specs", "tools/fitting", "torch_ext") for p in (ROOT / f).rglob("*.py")]
+    code = tokens("".join([*sources("math", "ops").values(), *(p.read_text() for p in files)]))
+    guide = (ROOT / "docs/adding-an-operator.md").read_text()
+    blocks = re.findall(r"```(?:cpp|python)\n(.*?)```", guide, re.DOTALL)
+    assert blocks
+    for passage in "\n\n".join(blocks).split("\n\n"):
+        assert tokens(passage) in code, passage
