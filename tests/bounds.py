@@ -1,21 +1,28 @@
 """The check of an operator's error bound.
 
-A tolerance is the spec's bound, or twice the measured error if that is less. The record holds the
-worst errors of `MEASURE=n pytest -n0`, which takes n times the usual inputs, for n = 1 and 4. To
-measure a changed kernel again, delete its lines first.
+A tolerance is the spec's bound, or twice the measured error if that is less. A family's record
+holds the worst errors of `MEASURE=n pytest -n0`, which takes n times the usual inputs, for n = 1
+and 4. To measure a changed kernel again, delete its lines first.
 """
 
 import math
 import os
+from functools import cache
 from pathlib import Path
 
 from specs.accuracy import exact_errors
 from specs.bounds import SEVERAL_ARGUMENTS
+from specs.families import FAMILY_OF
 from specs.spec import NARROW, dtype_name
 
 MEASURING = int(os.environ.get("MEASURE", "0"))
-RECORD = Path(__file__).with_name("measured_errors.txt")
-MEASURED = {k: float(ulp) for k, ulp in (s.rsplit(" ", 1) for s in RECORD.read_text().splitlines())}
+RECORDS = Path(__file__).with_name("measured_errors")
+
+
+@cache
+def read_record(path):
+    lines = path.read_text().splitlines() if path.exists() else []
+    return {key: float(ulp) for key, ulp in (line.rsplit(" ", 1) for line in lines)}
 
 
 def sample_size(usual):
@@ -24,11 +31,13 @@ def sample_size(usual):
 
 def twice_measured(spec, quantity, dtype, error, required=True):
     key = f"{spec.name} {quantity} {dtype_name(dtype)}"
+    path = RECORDS / f"{FAMILY_OF[spec.operator]}.txt"
+    record = read_record(path)
     if MEASURING:
-        MEASURED[key] = max(MEASURED.get(key, 0), math.ceil(error * 100) / 100)
-        RECORD.write_text("".join(f"{k} {ulp}\n" for k, ulp in sorted(MEASURED.items())))
-    assert key in MEASURED or not required, f"no error is recorded for {key}: run with MEASURE=1"
-    return 2 * MEASURED.get(key, math.inf)
+        record[key] = max(record.get(key, 0), math.ceil(error * 100) / 100)
+        path.write_text("".join(f"{k} {ulp}\n" for k, ulp in sorted(record.items())))
+    assert key in record or not required, f"no error is recorded for {key}: run with MEASURE=1"
+    return 2 * record.get(key, math.inf)
 
 
 def tolerance(spec, dtype, error, measured):

@@ -15,3 +15,4 @@ SPECS_BY_FAMILY = {
 }
 SPECS = [spec for specs in SPECS_BY_FAMILY.values() for spec in specs]
 SPEC_BY_NAME = {spec.name: spec for spec in SPECS}
+FAMILY_OF = {spec.operator: family for family, specs in SPECS_BY_FAMILY.items() for spec in specs}

@@ -9,11 +9,11 @@ import pytest
 import torch
 from expecttest import ACCEPT
 
-from specs.families import SPECS
+from specs.families import FAMILY_OF, SPECS, SPECS_BY_FAMILY
 from tests.support import calls
 from torch_ext._table import OVERLOADS
 
-SNAPSHOT = Path(__file__).with_name("schemas.txt")
+SNAPSHOTS = Path(__file__).with_name("schemas")
 IN_ATEN = [spec for spec in SPECS if not spec.variant and spec.aten is not None]
 
 
@@ -40,12 +40,18 @@ def test_overloads_are_atens(spec, suffix):
     assert ours == aten
 
 
-def test_schemas_are_unchanged():
+def family_of(overload):
+    return FAMILY_OF[overload.name.removesuffix("_").removesuffix("_gradients")]
+
+
+@pytest.mark.parametrize("family", SPECS_BY_FAMILY)
+def test_schemas_are_unchanged(family):
     """After adding an operator, run this with EXPECTTEST_ACCEPT=1."""
-    text = "".join(sorted(f"{overload.op._schema}\n" for overload in OVERLOADS))
+    text = "".join(sorted(f"{o.op._schema}\n" for o in OVERLOADS if family_of(o) == family))
+    snapshot = SNAPSHOTS / f"{family}.txt"
     if ACCEPT:
-        SNAPSHOT.write_text(text)
-    assert text == SNAPSHOT.read_text()
+        snapshot.write_text(text)
+    assert text == snapshot.read_text()
 
 
 def test_the_specs_reach_every_overload():
