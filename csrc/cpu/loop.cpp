@@ -127,7 +127,8 @@ class Tiler {
   int outputs_;
   int operands_;
   Packed packed_[kMaxOperands];
-  alignas(64) char tiles_[kMaxOperands][kMaxTileBytes];
+  // A cache line apart, since a load waits for any store a multiple of 4 KiB away.
+  alignas(64) char tiles_[kMaxOperands][kMaxTileBytes + 64];
 };
 
 // Calls work(begin, end) on as many of torch's threads as `count` elements repay.

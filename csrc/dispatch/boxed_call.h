@@ -38,10 +38,9 @@ struct BoxedCall {
 
   // Replaces the arguments with a tensor for each output.
   void finish(Outputs&& results) const {
-    torch::jit::drop(stack, end() - begin());
-    for (Tensor& result : results) {
-      stack.emplace_back(std::move(result));
-    }
+    const size_t first = begin() - stack.data();
+    stack.resize(first + results.size());
+    std::ranges::move(results, stack.begin() + first);
   }
 };
 

@@ -1,15 +1,25 @@
 #include "exec/factory.h"
 
+#include <ATen/EmptyTensor.h>
 #include <ATen/native/Resize.h>
 #include <ATen/ops/empty.h>
 
 #include "exec/loops.h"
 
 namespace ext {
+namespace {
+
+// On the CPU, the dispatcher would take a tenth of a small call's time.
+Tensor allocate(at::IntArrayRef shape, const at::TensorOptions& options) {
+  return options.device().is_cpu() ? at::detail::empty_cpu(shape, options)
+                                   : at::empty(shape, options);
+}
+
+}  // namespace
 
 Tensor run_factory(const Call& call, at::IntArrayRef shape, const BoundKernel& kernel) {
   const bool fresh = call.destinations.empty();
-  Tensor output = fresh ? at::empty(shape, call.factory_options()) : call.destinations[0];
+  Tensor output = fresh ? allocate(shape, call.factory_options()) : call.destinations[0];
   if (fresh) {
     prepare_fresh_output(output);
   } else if (output.numel() != c10::multiply_integers(shape)) {

@@ -40,14 +40,16 @@ at::DimVector output_strides(const Tensor& model) {
 }
 
 Tensor allocate_like(const Tensor& model) {
-  const at::DimVector strides = output_strides(model);
+  const ScalarType dtype = model.scalar_type();
   if constexpr (kWithCuda) {
     if (model.is_cuda()) {
-      return at::detail::empty_strided_cuda(model.sizes(), strides, model.scalar_type(),
+      return at::detail::empty_strided_cuda(model.sizes(), output_strides(model), dtype,
                                             model.device());
     }
   }
-  Tensor output = at::detail::empty_strided_cpu(model.sizes(), strides, model.scalar_type());
+  Tensor output = model.is_contiguous()
+                      ? at::detail::empty_cpu(model.sizes(), dtype)
+                      : at::detail::empty_strided_cpu(model.sizes(), output_strides(model), dtype);
   prepare_fresh_output(output);
   return output;
 }

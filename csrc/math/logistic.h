@@ -49,11 +49,17 @@ class Logistic {
   V decay_;
 };
 
-// 1 / (1 + e^-x), and e^x / (1 + e^x) below zero.
+// 1 / (1 + e^-x), and e^x / (1 + e^x) below zero. With the sign apart, the compiler shares the
+// exponential between x and -x.
+template <typename V, typename Mask>
+EXT_INLINE V sigmoid(V magnitude, Mask negative) {
+  const V decay = exp(-magnitude);
+  return select(negative, decay, V(1)) / (V(1) + decay);
+}
+
 template <typename V>
 EXT_INLINE V sigmoid(V x) {
-  const V decay = exp(-abs(x));
-  return select(x < V(0), decay, V(1)) / (V(1) + decay);
+  return sigmoid(abs(x), x < V(0));
 }
 
 // log(1 + e^-|x|), by which softplus exceeds max(x, 0).

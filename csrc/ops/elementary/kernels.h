@@ -159,12 +159,12 @@ struct LogAddExp {
 
   template <typename V>
   static EXT_INLINE V slope_in_first(V a, V b) {
-    return math::sigmoid(gap(a, b));
+    return math::sigmoid(abs(gap(a, b)), a < b);
   }
 
   template <typename V>
   static EXT_INLINE V slope_in_second(V a, V b) {
-    return math::sigmoid(gap(b, a));
+    return math::sigmoid(abs(gap(a, b)), b < a);
   }
 };
 
