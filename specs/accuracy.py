@@ -64,26 +64,25 @@ def quick_reference(spec: Spec, x: Tensor) -> Tensor:
     return spec.call(spec.reference or spec.builtin, x.double())
 
 
+def spacing(magnitudes: Tensor, dtype: torch.dtype) -> Tensor:
+    """One ULP of `dtype` at each of these float64 magnitudes."""
+    info = torch.finfo(dtype)
+    powers = magnitudes.clamp(info.tiny, info.max).view(torch.int64).bitwise_and_(0x7FF << 52)
+    return powers.view(torch.float64).mul_(info.eps)
+
+
 def screened_errors(spec: Spec, x: Tensor, result: Tensor, wanted: Tensor, floor: float) -> Tensor:
     """A fast estimate of the errors above `floor`, given the quick reference.
 
     That has faults of its own, so a large figure is only a suspect for `exact_errors`.
     """
-    info = torch.finfo(result.dtype)
-    overflow = 2.0 ** math.frexp(info.max)[1]
-
-    def in_ulp(distances: Tensor, magnitudes: Tensor) -> Tensor:
-        exponent_bits = (
-            magnitudes.clamp(info.tiny, info.max).view(torch.int64).bitwise_and_(0x7FF << 52)
-        )
-        return distances.div(exponent_bits.view(torch.float64)).mul_(1 / info.eps)
-
+    overflow = 2.0 ** math.frexp(torch.finfo(result.dtype).max)[1]
     wanted = wanted.clamp(-overflow, overflow)
     distances = result.double().clamp_(-overflow, overflow).sub_(wanted).abs_()
-    errors = in_ulp(distances, wanted.abs_())
+    errors = distances / spacing(wanted.abs_(), result.dtype)
     if (spec.cancelling or spec.exponent) and not errors.max() <= floor:
         least, divisors = allowances(spec, [x], result.dtype)
-        errors = in_ulp(distances, wanted.maximum(least)) / divisors
+        errors = distances / spacing(wanted.maximum(least), result.dtype) / divisors
     if errors.sum().isnan():
         errors.nan_to_num_(math.inf, math.inf).masked_fill_(result.isnan() & wanted.isnan(), 0)
     return errors

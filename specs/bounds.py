@@ -50,6 +50,9 @@ def ulp(count: float) -> Bound:
 
 
 EXACT = ulp(0)
+ELEMENTARY = ulp(1)
+"""What C's library has too: exponentials, logarithms, powers, trigonometry and their kin."""
+NEARLY_ELEMENTARY = Bound(Ulp(1), Ulp(1.5), Ulp(0.501))
 ONE_ARGUMENT = ulp(4)
 SEVERAL_ARGUMENTS = Bound(Ulp(16), Relative(2e-13), Ulp(0.51))
 FIRST_DERIVATIVE = Bound(Ulp(16), Ulp(16), Ulp(1))

@@ -1,9 +1,11 @@
 """Run one-argument operators on all 2^32 float32 inputs, and print the worst of each.
 
-The error shown is exact at its input, and within 0.04 ULP of the largest of all.
+The error shown is exact at its input, and within 0.001 ULP of the largest of all. There are three
+sieves: an interpolation of the quick reference, that reference itself, and mpmath.
 """
 
 import argparse
+from dataclasses import dataclass
 
 import torch
 from tabulate import tabulate
@@ -11,54 +13,121 @@ from torch import Tensor
 from tqdm import tqdm
 
 from benchmarks.recording import add_record_option, record
-from specs.accuracy import exact_errors, quick_reference, screened_errors
+from specs.accuracy import allowances, exact_errors, quick_reference, screened_errors, spacing
 from specs.families import SPEC_BY_NAME
 from specs.spec import Spec
 
-CHUNK = 1 << 16  # keeps the float64 temporaries in cache
-# An error this small, by the fast estimate, cannot be the worst.
-UNREMARKABLE = 0.5
-KNOT_SPACING = 37  # odd, so that it cannot keep step with the poles or roots at the integers
-INTERPOLATION_ERROR = 0.02
-WEIGHTS = torch.arange(KNOT_SPACING, dtype=torch.float64) / KNOT_SPACING
+BLOCK = 1 << 23  # a binade, whose numbers are evenly spaced
+CHUNK = 1 << 15  # keeps the float64 temporaries in cache
+ROW = 1 << 10  # the inputs that share a cubic
+# Where in a row the reference is taken. The cubic passes through the first four, and the others
+# tell its error. They are uneven, so that they cannot keep step with a period.
+KNOTS = torch.tensor([0, 257, 769, ROW - 1, 101, 509, 929], dtype=torch.int32)
+POWERS = torch.linspace(-1, 1, ROW, dtype=torch.float64) ** torch.arange(4)[:, None]
+CUBICS = torch.linalg.solve(POWERS[:, KNOTS[:4]], POWERS)  # Lagrange's basis
+OVERFLOW = 2.0**128
+RESOLUTION = 0.001
+UNREMARKABLE = 0.5  # the error of a correctly rounded result
+FIRST_STRIDE = 4099
 MAX_JUDGED = 3000
 DESCRIPTION = """\
 Each function of one argument on all 2^32 float32 inputs, with the parameters of its spec. ATen or
 SciPy in float64 picks the suspects, and mpmath judges them. The bound's allowances apply."""
 
 
-def reference(spec: Spec, x: Tensor, stride: int) -> Tensor:
-    """The quick reference, interpolated where a coarse sample of it is straight to 0.02 ULP."""
-    if stride == 1:  # a chunk then lies within one binade, and is evenly spaced
-        knots = x[::KNOT_SPACING].double()
-        coarse = quick_reference(spec, torch.cat([knots, 2 * knots[-1:] - knots[-2:-1]]))
-        if coarse.isnan().all() or (coarse == coarse[0]).all():
-            return coarse[:1].expand(len(x))
-        if (coarse.diff(n=2).abs() <= 8e-9 * coarse[1:-1].abs()).all() and coarse.isfinite().all():
-            return torch.addcmul(coarse[:-1, None], coarse.diff()[:, None], WEIGHTS).flatten()[
-                : len(x)
-            ]
-    return quick_reference(spec, x)
+def floats(first: int, last: int, stride: int = 1) -> Tensor:
+    """The numbers that have these bits."""
+    bits: Tensor = torch.ops.ext.arange(first, last, stride, dtype=torch.int32)
+    return bits.view(torch.float32)
+
+
+def as_numbers(values: Tensor) -> Tensor:
+    """Puts numbers in place of the infinities and NaN, so that equal ones are at distance zero."""
+    return values.clamp_(-OVERFLOW, OVERFLOW).nan_to_num_(2 * OVERFLOW)
+
+
+@dataclass
+class Search:
+    """The largest error so far in ULP, by mpmath, and its input."""
+
+    spec: Spec
+    device: str
+    error: float = 0.0
+    at: float = 0.0
+    judged: int = 0
+
+    @property
+    def floor(self) -> float:
+        """An estimate up to this is of no interest. One beyond the bound always is."""
+        floor = max(self.error, UNREMARKABLE) + RESOLUTION
+        bound = self.spec.bound.in_ulp(torch.float32)
+        return min(floor, bound) if self.error <= bound else floor
+
+    def ours(self, x: Tensor) -> Tensor:
+        result: Tensor = self.spec.call(self.spec.ours, x.to(self.device))
+        return result.cpu()
+
+    def examine(self, x: Tensor) -> None:
+        """Screens each input. mpmath then judges the suspects, worst first."""
+        result = self.ours(x)
+        estimates = screened_errors(self.spec, x, result, quick_reference(self.spec, x), self.floor)
+        while estimates.max() > self.floor:
+            i = int(estimates.argmax())
+            error = exact_errors(self.spec, [x[i : i + 1]], result[i : i + 1]).item()
+            estimates[i] = 0
+            if error > self.error:
+                self.error, self.at = error, x[i].item()
+            elif (judged := self.judged + 1) <= MAX_JUDGED:
+                self.judged = judged
+            else:
+                name = self.spec.name
+                raise SystemExit(f"{name}: the quick reference is too inexact near {x[i]:.9g}")
+
+    def examine_strided(self, stride: int) -> None:
+        for first in range(-(2**31), 2**31, CHUNK * stride):
+            self.examine(floats(first, min(first + CHUNK * stride, 2**31), stride))
+
+    def examine_block(self, first: int) -> None:
+        starts = floats(first, first + BLOCK, ROW).view(torch.int32)[:, None]
+        suspects = starts[~(self.row_errors(starts) <= self.floor)]
+        offsets = torch.arange(ROW, dtype=torch.int32)
+        for rows in suspects.split(CHUNK // ROW) if len(suspects) else ():
+            self.examine((rows + offsets).view(torch.float32).flatten())
+
+    def row_errors(self, starts: Tensor) -> Tensor:
+        """For each row, an error that none of its results exceeds, or NaN."""
+        knots = (starts + KNOTS).view(torch.float32)
+        wanted = quick_reference(self.spec, knots.flatten()).view(knots.shape)
+        all_finite = bool(wanted.float().isfinite().all())
+        wanted = as_numbers(wanted)
+        through = wanted[:, :4].contiguous()
+        doubts = 2 * (through @ CUBICS[:, KNOTS] - wanted).abs().amax(1)
+
+        least, divisors = (t.amin(1) for t in allowances(self.spec, [knots], torch.float32))
+        smallest = torch.maximum(wanted.amin(1), -wanted.amax(1))  # negative across a root
+        units = spacing(smallest.maximum(least), torch.float32) * divisors
+
+        distances = torch.zeros_like(doubts)
+        if (doubts / units <= self.floor).any():
+            first, rows = int(starts[0]), CHUNK // ROW
+            chunks = zip(through.split(rows), distances.split(rows), strict=True)
+            for i, (values, out) in enumerate(chunks):
+                x = floats(first + i * CHUNK, first + (i + 1) * CHUNK)
+                result = self.ours(x).double().view(rows, ROW)
+                result = result if all_finite else as_numbers(result)
+                torch.amax(result.addmm_(values, CUBICS, alpha=-1).abs_(), 1, out=out)
+        return (distances + doubts) / units
 
 
 def sweep(spec: Spec, stride: int, device: str) -> tuple[float, float]:
     """The largest error in ULP, by mpmath, and its input."""
-    worst = (0.0, 0.0)
-    judged = 0
-    for first in tqdm(range(-(2**31), 2**31, CHUNK * stride), spec.name, leave=False, disable=None):
-        last = min(first + CHUNK * stride, 2**31)
-        x = torch.ops.ext.arange(first, last, stride, dtype=torch.int32).view(torch.float32)
-        result = spec.call(spec.ours, x.to(device)).cpu()
-        estimates = screened_errors(spec, x, result, reference(spec, x, stride), worst[0])
-        # mpmath judges the suspects, worst first, until none is left that could be a new worst.
-        while estimates.max() > max(worst[0] + INTERPOLATION_ERROR, UNREMARKABLE):
-            i = int(estimates.argmax())
-            if (judged := judged + 1) > MAX_JUDGED:
-                raise SystemExit(f"{spec.name}: the quick reference is too inexact near {x[i]:.9g}")
-            error = exact_errors(spec, [x[i : i + 1]], result[i : i + 1]).item()
-            worst = max(worst, (error, x[i].item()))
-            estimates[i] = 0
-    return worst
+    search = Search(spec, device)
+    # A coarse pass comes near the worst, so that the full one has few suspects.
+    search.examine_strided(FIRST_STRIDE if stride == 1 else stride)
+    if stride == 1:
+        for first in tqdm(range(-(2**31), 2**31, BLOCK), spec.name, leave=False, disable=None):
+            search.examine_block(first)
+    return search.error, search.at
 
 
 def main() -> None:
