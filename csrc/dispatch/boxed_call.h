@@ -31,6 +31,12 @@ struct BoxedCall {
   // Once the call is made.
   Arguments results() const { return torch::jit::last(stack, overload.op->outputs.size()); }
 
+  // Whether no mode, transform or subclass lies beneath autograd and the version counters.
+  bool is_backend_next() const {
+    const auto next = (keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
+    return next == c10::DispatchKey::CPU || next == c10::DispatchKey::CUDA;
+  }
+
   void redispatch_below(c10::DispatchKey key) const {
     handle.redispatchBoxed(keys & c10::DispatchKeySet(c10::DispatchKeySet::FULL_AFTER, key),
                            &stack);

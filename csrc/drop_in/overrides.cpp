@@ -77,21 +77,6 @@ bool can_differentiate(const Override& target, const BoxedCall& boxed) {
          (!may_refuse || passes_dry_run(target.route, boxed.arguments()));
 }
 
-// What ATen's kernels above the back end would do, without unboxing the arguments for them.
-void skip_to_backend(const BoxedCall& boxed) {
-  const Outputs written = boxed.destinations();
-  {
-    const at::AutoDispatchBelowADInplaceOrView guard;
-    boxed.handle.redispatchBoxed(boxed.keys & c10::after_ADInplaceOrView_keyset, &boxed.stack);
-  }
-  std::ranges::for_each(written, torch::autograd::impl::bump_version);
-}
-
-bool is_backend_next(const BoxedCall& boxed) {
-  const DispatchKey next = (boxed.keys & c10::after_ADInplaceOrView_keyset).highestPriorityTypeId();
-  return next == DispatchKey::CPU || next == DispatchKey::CUDA;
-}
-
 bool autograd(const Override& target, const BoxedCall& boxed) {
   if (dispatch::is_differentiated(boxed)) {
     const bool is_ours = target.route.differentiates && can_differentiate(target, boxed);
@@ -100,9 +85,10 @@ bool autograd(const Override& target, const BoxedCall& boxed) {
     }
     return is_ours;
   }
-  const bool skips = is_backend_next(boxed);
+  // This does what ATen's kernels above the back end would, without unboxing the arguments.
+  const bool skips = boxed.is_backend_next();
   if (skips) {
-    skip_to_backend(boxed);
+    dispatch::bump_versions(boxed);
   }
   return skips;
 }
@@ -120,7 +106,7 @@ bool implicit_composite(const Override& target, const BoxedCall& boxed) {
     differentiate(target.route, target.node, boxed);
     return true;
   }
-  if (is_backend_next(boxed)) {
+  if (boxed.is_backend_next()) {
     const Outputs written = boxed.destinations();
     const bool computed = compute(target, boxed);
     if (computed) {
