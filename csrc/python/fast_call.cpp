@@ -26,6 +26,7 @@ struct Parameter {
 
 struct Candidate {
   c10::OperatorHandle handle;
+  bool is_factory;
   std::vector<Parameter> parameters;
 };
 
@@ -176,6 +177,16 @@ const Candidate* choose(const Packet& packet, const PythonArguments& given,
   return found == packet.candidates.end() ? nullptr : &*found;
 }
 
+// Releasing the GIL costs a fourteenth of a small call, so such a call keeps it, as in NumPy.
+// Autograd takes locks whose holders may be waiting for the GIL.
+bool keeps_gil(const Candidate& candidate, const torch::jit::Stack& stack) {
+  constexpr int64_t kFewElements = 64;
+  return !candidate.is_factory && std::ranges::all_of(stack, [](const IValue& value) {
+    return !value.isTensor() || (value.toTensor().is_cpu() && !value.toTensor().requires_grad() &&
+                                 value.toTensor().numel() <= kFewElements);
+  });
+}
+
 PyObject* vectorcall(PyObject* self, PyObject* const* values, Py_ssize_t positional,
                      PyObject* keywords) {
   HANDLE_TH_ERRORS
@@ -191,7 +202,9 @@ PyObject* vectorcall(PyObject* self, PyObject* const* values, Py_ssize_t positio
       chosen = choose(packet, given, stack, /*with_traced_numbers=*/true);
     }
     if (chosen) {
-      {
+      if (keeps_gil(*chosen, stack)) {
+        chosen->handle.callBoxed(stack);
+      } else {
         const py::gil_scoped_release released;
         chosen->handle.callBoxed(stack);
       }
@@ -215,6 +228,7 @@ std::unique_ptr<Packet> make_packet(const std::string& name, py::object fallback
     if (std::string_view(overload.schema.name()).substr(std::strlen("ext::")) == name &&
         overload.op->outputs.size() == 1 && wanted(overload)) {
       Candidate candidate{*c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()),
+                          overload.op->kind == Kind::Factory,
                           {}};
       std::ranges::transform(overload.schema.arguments(), std::back_inserter(candidate.parameters),
                              describe);
