@@ -24,7 +24,7 @@ template <typename T>
 concept Real = Floating<T> || Integer<T>;
 
 template <typename T>
-concept Complex = c10::is_complex<T>::value;
+concept ComplexNumber = c10::is_complex<T>::value;
 
 // The type that arithmetic on T is done in.
 template <typename T>

@@ -47,7 +47,7 @@ struct TruncatedArange : Generator<T, Cost::Light, int64_t> {
 };
 
 template <typename T>
-  requires Real<T> || Complex<T>
+  requires Real<T> || ComplexNumber<T>
 struct Linspace;
 
 template <Floating T>
@@ -71,7 +71,7 @@ struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
   EXT_INLINE T operator()(int64_t i) const { return static_cast<T>(spacing(i)); }
 };
 
-template <Complex T>
+template <ComplexNumber T>
 struct Linspace<T> : Generator<T, Cost::Light, int64_t> {
   math::Spacing real;
   math::Spacing imag;
@@ -127,7 +127,7 @@ struct Columns : Generator<typename Range::stored_t, Cost::Heavy, int64_t> {
 };
 
 template <typename T>
-  requires Real<T> || Complex<T>
+  requires Real<T> || ComplexNumber<T>
 using BatchedLinspace = Columns<Linspace<T>>;
 
 template <Real T>

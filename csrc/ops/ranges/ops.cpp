@@ -136,7 +136,7 @@ auto checked_end(const Call& call, const char* name, const Scalar& value) {
     for (const double part : {number.real(), number.imag()}) {
       check_fits(std::isinf(part) || !std::isinf(static_cast<double>(round_to<Part>(part))));
     }
-    if constexpr (Complex<T>) {
+    if constexpr (ComplexNumber<T>) {
       return number;
     } else {
       return number.real();
