@@ -14,14 +14,23 @@ EXT_INLINE V modulo_two(V x) {
   return fma(round(x * V(0.5)), V(-2), x);
 }
 
-// x / pi modulo 2 for any finite x, digit by digit of 1 / pi: Payne and Hanek, SIGNUM Newsletter 18
-// (1983), 19-24.
+// hi + lo + least, where each part gathers the rounding errors of the one before.
 template <typename V>
-EXT_INLINE TwoPart<V> huge_half_turns(V x) {
-  TwoPart<V> sum{V(0), V(0)};
+struct ThreePart {
+  V hi;
+  V lo;
+  V least;
+};
+
+// x / pi modulo 2 for any finite x, digit by digit of 1 / pi: Payne and Hanek, SIGNUM Newsletter 18
+// (1983), 19-24. The third part matters only where the first two cancel against a zero of the wave.
+template <typename V>
+EXT_INLINE ThreePart<V> huge_half_turns(V x) {
+  ThreePart<V> sum{V(0), V(0), V(0)};
   const auto add = [&](V term) {
-    const auto [hi, lo] = two_sum(sum.hi, modulo_two(term));
-    sum = {modulo_two(hi), sum.lo + lo};
+    const auto high = two_sum(sum.hi, modulo_two(term));
+    const auto low = two_sum(sum.lo, high.lo);
+    sum = {modulo_two(high.hi), low.hi, sum.least + low.lo};
   };
   fitted::for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
     x = x * V(Precision<V>::unit_roundoff);

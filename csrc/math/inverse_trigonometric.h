@@ -1,0 +1,130 @@
+// The inverse trigonometric functions. Each is a multiple of pi / 4, plus an odd polynomial in a
+// small t. Where the rounding of t would show in the result, its error is carried along.
+#pragma once
+
+#include <numbers>
+
+#include "math/coefficients/inverse_trigonometric.h"
+
+namespace ext::math::inline EXT_TARGET {
+
+namespace detail {
+
+template <typename V>
+EXT_INLINE TwoPart<V> quarter_pi() {
+  const auto [hi, lo] =
+      two_part_cast<element_t<V>>({std::numbers::pi / 4, 1.2246467991473532e-16 / 4});
+  return {V(hi), V(lo)};
+}
+
+// eighths pi / 4 + factor (t + tail), rounded once. The factor is a power of two with a sign, and
+// the first term is zero or else the larger.
+template <typename V>
+EXT_INLINE V from_eighth_turns(V eighths, V factor, V t, V tail) {
+  const auto [hi, lo] = quarter_pi<V>();
+  const V offset = factor * t;
+  const V head = fma(eighths, hi, offset);
+  const V lost = fma(eighths, hi, -head) + offset;
+  return head + fma(factor, tail, fma(eighths, lo, lost));
+}
+
+// 1 / x within 6%, which is enough to scale a rounding error. Negating a float's bits nearly
+// negates its logarithm. For x from 0, where it is finite, to a quarter of the largest number.
+template <typename V>
+EXT_INLINE V rough_reciprocal(V x) {
+  using T = element_t<V>;
+  return on_bits(x, []<typename Integer>(Integer bits) {
+    return Integer(std::bit_cast<Bits<T>>(T(1)) + std::bit_cast<Bits<T>>(T(0.95))) - bits;
+  });
+}
+
+// asin(t) = t + tail, for t = a up to 1/2 and t = sqrt((1 - a) / 2) beyond. It is NaN for a > 1.
+template <typename V>
+EXT_INLINE TwoPart<V> folded_arcsine(V a) {
+  const V half_gap = fma(a, V(-0.5), V(0.5));
+  const V t = at_most(sqrt(half_gap), a);
+  const V square = at_most(a * a, half_gap);
+  const V error = select(a > V(0.5), fma(-t, t, half_gap) * rough_reciprocal(t + t), V(0));
+  return {t, fma(t * square, fitted::arcsine_remainder(square), error)};
+}
+
+// The legs of a right triangle, scaled so that their sum is finite, and so that the residual of
+// their quotient underflows only where it is negligible. Limits follow C's atan2.
+template <typename V>
+struct Legs {
+  V shorter;
+  V longer;
+};
+
+template <typename V>
+EXT_INLINE Legs<V> scaled_legs(V a, V b) {
+  const V shorter = at_most(a, b), longer = at_least(b, a);  // between them, they keep a NaN
+  const V low = by_precision<V>(0x1p-63, 0x1p-511), high = by_precision<V>(0x1p63, 0x1p511);
+  if (!any(longer < low || longer > high)) [[likely]] {
+    return {shorter, longer};
+  }
+  const auto infinite = longer == infinity<V>();
+  const V scale = select(longer < low, high, select(longer > high, V(0x1p-4), V(1)));
+  return {select(infinite, select(shorter == longer, V(1), shorter * V(0)), shorter * scale),
+          select(infinite || longer == V(0), V(1), longer * scale)};
+}
+
+}  // namespace detail
+
+// asin(a) = pi / 2 - 2 asin(sqrt((1 - a) / 2)) beyond 1/2. NaN outside [-1, 1].
+template <typename V>
+EXT_INLINE V asin(V x) {
+  const V a = abs(x);
+  const auto [t, tail] = detail::folded_arcsine(a);
+  return copysign(select(a > V(0.5), detail::from_eighth_turns(V(2), V(-2), t, tail), t + tail), x);
+}
+
+// acos(x) = pi / 2 - asin(x) up to 1/2 in size. Beyond, it is 2 asin(sqrt((1 - |x|) / 2)), or pi
+// less that for a negative x. NaN outside [-1, 1].
+template <typename V>
+EXT_INLINE V acos(V x) {
+  const V a = abs(x);
+  const auto [t, tail] = detail::folded_arcsine(a);
+  const auto folded = a > V(0.5);
+  const V two = copysign(V(2), x);
+  return detail::from_eighth_turns(select(folded, V(2) - two, V(2)),
+                                   select(folded, two, two * V(-0.5)), t, tail);
+}
+
+// atan(a) = pi / 4 + atan((a - 1) / (a + 1)) from 0.6, and pi / 2 + atan(-1 / a) from 2. With these
+// thresholds, the errors of the quotient stay under a third of the result's ULP.
+template <typename V>
+EXT_INLINE V atan(V x) {
+  const V a = abs(x);
+  const V center = select(a > V(0.6), V(1), V(0));
+  const auto large = a > V(2);
+  const V t = select(large, V(-1), a - center) / select(large, a, fma(a, center, V(1)));
+  const V eighths = select(large, V(2), center);
+  const V square = t * t;
+  const auto [hi, lo] = detail::quarter_pi<V>();
+  const V offset = t + fma(t * square, fitted::wide_arctangent_remainder(square), eighths * lo);
+  return copysign(fma(eighths, hi, offset), x);
+}
+
+// The angle of (x, y), with the limits and signed zeros of C. For legs n <= d, the angle is
+// atan(n / d) up to n = d / 2, and pi / 4 + atan((n - d) / (n + d)) beyond, where n - d is exact.
+// Reflections in the diagonal and in the y axis give the other octants.
+template <typename V>
+EXT_INLINE V atan2(V y, V x) {
+  const auto [n, d] = detail::scaled_legs(abs(y), abs(x));
+  const V center = select(n + n > d, V(1), V(0));
+  const V top = fma(-center, d, n);
+  const V bottom = fma(center, n, d);
+  const V t = top / bottom;
+  const V residual = fma(-t, fma(center, n, d - bottom), fma(-t, bottom, top));
+  const V square = t * t;
+  const V tail = fma(t * square, fitted::arctangent_remainder(square),
+                     residual * detail::rough_reciprocal(bottom));
+
+  const auto steep = abs(y) > abs(x);
+  const V side = copysign(V(1), x);
+  const V eighths = fma(-side, select(steep, center, V(2) - center), V(2));
+  return copysign(detail::from_eighth_turns(eighths, select(steep, -side, side), t, tail), y);
+}
+
+}  // namespace ext::math::inline EXT_TARGET

@@ -1,0 +1,139 @@
+// The sine, cosine and tangent: x = k pi / 2 + r with |r| <= pi / 4, and polynomials in r. The
+// reduction keeps the digits of r for every x, however near a multiple of pi / 2.
+#pragma once
+
+#include <numbers>
+
+#include "math/coefficients/trigonometric.h"
+#include "math/half_turns.h"
+
+namespace ext::math::inline EXT_TARGET {
+
+template <typename V>
+struct SinCos {
+  V sin;
+  V cos;
+};
+
+namespace detail {
+
+// x = k pi / 2 + r - excess. The small part is subtracted, because that keeps the sign of a zero r.
+template <typename V>
+struct QuarterTurns {
+  V biased;  // k + rounding_bias, whose last two bits are the quadrant
+  V r;
+  V excess;
+};
+
+// Up to here the excess stays under r / 8 even at the floats nearest to a multiple of pi / 2, so
+// its own rounding is harmless.
+template <typename V>
+EXT_INLINE V moderate_angle_limit() {
+  return by_precision<V>(0x1p17, 0x1p40);
+}
+
+// Cody and Waite's reduction, with pi / 2 in three parts. The first comes off exactly, and an FMA
+// recovers what the second loses. The first is rounded down, so that 0 times the second is +0.
+template <typename V>
+EXT_INLINE QuarterTurns<V> moderate_quarter_turns(V x) {
+  const V first = by_precision<V>(0x1.921fb4p+0, 0x1.921fb54442d18p+0);
+  const V second = by_precision<V>(0x1.4442d2p-24, 0x1.1a62633145c07p-54);
+  const V third = by_precision<V>(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110);
+  const V biased = fma(x, V(2 * std::numbers::inv_pi), rounding_bias<V>());
+  const V k = biased - rounding_bias<V>();
+  const V head = fma(k, -first, x);
+  const V r = head - k * second;
+  return {biased, r, fma(k, third, fma(k, second, r - head))};
+}
+
+template <typename V>
+EXT_OUTLINE QuarterTurns<V> any_quarter_turns(V x) {
+  const auto [hi, lo, least] = huge_half_turns(x);
+  const V k = round_product(hi, V(2));
+  const auto near = two_sum(fma(k, V(-0.5), hi), lo);
+  const auto pi = two_part_cast<element_t<V>>({std::numbers::pi, 1.2246467991473532e-16});
+  const auto r = multiply<V>(two_sum(near.hi, near.lo + least), {V(pi.hi), V(pi.lo)});
+  const auto [sum, error] = two_sum(r.hi, r.lo);
+
+  const auto usual = moderate_quarter_turns(x);
+  const auto huge = abs(x) > moderate_angle_limit<V>();
+  return {select(huge, k + rounding_bias<V>(), usual.biased), select(huge, sum, usual.r),
+          select(huge, -error, usual.excess)};
+}
+
+// An infinite x gives NaN.
+template <typename V>
+EXT_INLINE QuarterTurns<V> quarter_turns(V x) {
+  if (any(abs(x) > moderate_angle_limit<V>())) [[unlikely]] {
+    const auto angle = any_quarter_turns(x);
+    return {angle.biased, angle.r, angle.excess};
+  }
+  return moderate_quarter_turns(x);
+}
+
+// 0, 2, -0 and -2 in the four quadrants: zero in the even ones, with the sign of the sine.
+template <typename V>
+EXT_INLINE V quadrant_code(V biased) {
+  return on_bits(biased, []<typename Integer>(Integer bits) {
+    return bits << Integer(8 * sizeof(element_t<V>) - 2);
+  });
+}
+
+// Of r - excess. The cosine is 1 - r (r / 2 + ...), so that the square is never rounded.
+template <typename V>
+EXT_INLINE SinCos<V> sincos_reduced(V r, V excess) {
+  const V square = r * r;
+  const V cube = square * r;
+  const V versine_over_r = fma(r, V(0.5), -fma(cube, fitted::cosine_remainder(square), excess));
+  return {r - fma(cube, fitted::sine_remainder(square), excess), fma(-r, versine_over_r, V(1))};
+}
+
+// sin(k pi / 2 + r)
+template <typename V>
+EXT_INLINE V sine_in_quadrant(V biased, SinCos<V> reduced) {
+  const V code = quadrant_code(biased);
+  return select(code == V(0), reduced.sin, reduced.cos) * copysign(V(1), code);
+}
+
+}  // namespace detail
+
+// Both, for any x.
+template <typename V>
+EXT_INLINE SinCos<V> sincos(V x) {
+  const auto [biased, r, excess] = detail::quarter_turns(x);
+  const auto reduced = detail::sincos_reduced(r, excess);
+  return {detail::sine_in_quadrant(biased, reduced),
+          detail::sine_in_quadrant(biased + V(1), reduced)};
+}
+
+template <typename V>
+EXT_INLINE V sin(V x) {
+  return sincos(x).sin;
+}
+
+template <typename V>
+EXT_INLINE V cos(V x) {
+  return sincos(x).cos;
+}
+
+// tan(x) = r / g for an even k and -g / r for an odd one, for any x. The series of g = r cot(r)
+// converges far sooner than the tangent's. The quotient is corrected once by its exact residual.
+template <typename V>
+EXT_INLINE V tan(V x) {
+  const auto [biased, r, excess] = detail::quarter_turns(x);
+  // g = 1 - r v, where v is near 11 r / 32. The slope of g is within 5% of -0.7 r.
+  const V v = fma(r, V(11.0 / 32), -fma(r, fitted::cotangent_remainder(r * r), V(0.7) * excess));
+  const V g = fma(-r, v, V(1));
+  const V g_excess = fma(r, v, g - V(1));
+
+  const auto even = detail::quadrant_code(biased) == V(0);
+  const V top = select(even, r, g), top_excess = select(even, excess, g_excess);
+  const V bottom = select(even, g, r), bottom_excess = select(even, g_excess, excess);
+  const V inverse = V(1) / (bottom - bottom_excess);
+  const V quotient = top * inverse;
+  const V residual = fma(-quotient, bottom_excess, fma(quotient, bottom, -top) + top_excess);
+  const V ratio = fma(-residual, inverse, quotient);
+  return select(even, ratio, -ratio);
+}
+
+}  // namespace ext::math::inline EXT_TARGET
