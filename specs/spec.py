@@ -51,6 +51,14 @@ class Degrees(Uniform):
     """A tensor of degrees. The host reads it, and the work grows with it."""
 
 
+class Mask(Uniform):
+    """A bool tensor, whatever the dtype of the others."""
+
+    def sample(self, shape: tuple[int, ...], dtype: torch.dtype, device: str) -> Tensor:
+        return super().sample(shape, torch.float64, device) > 0
+
+
+MASK = Mask(-1, 1)
 AROUND_ZERO = Uniform(-5, 5)
 GRAD = Uniform(-1, 1)
 
@@ -149,6 +157,10 @@ class Spec:
     def takes_degrees(self) -> bool:
         """Whether its last tensor holds degrees."""
         return any(isinstance(argument, Degrees) for argument in self.arguments)
+
+    @property
+    def takes_mask(self) -> bool:
+        return any(isinstance(argument, Mask) for argument in self.arguments)
 
     @property
     def has_double_backward(self) -> bool:

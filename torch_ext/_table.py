@@ -1,4 +1,4 @@
-"""The operator table, as Python sees it. Each integration is a loop over `OVERLOADS`."""
+"""The operator table, as Python sees it. Each integration is a loop over it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch._ops import OpOverload
-from torch._prims_common import ELEMENTWISE_TYPE_PROMOTION_KIND, elementwise_dtypes
+from torch._prims_common import (
+    ELEMENTWISE_TYPE_PROMOTION_KIND,
+    corresponding_real_dtype,
+    elementwise_dtypes,
+)
 
 from torch_ext._library import _C
 
@@ -16,6 +20,7 @@ FactoryShape = _C.FactoryShape
 Form = _C.Form
 Kind = _C.Kind
 Promotion = _C.Promotion
+Result = _C.Result
 
 
 def find_overload(name: str, overload_name: str) -> "OpOverload[..., Any]":
@@ -35,6 +40,8 @@ class Overload:
     outputs: int
     has_output_mask: bool
     promotion: _C.Promotion
+    result: _C.Result
+    mask: int | None
     contiguous_on_cpu: bool
     contiguous_on_cuda: bool
     takes_numbers: bool
@@ -69,7 +76,27 @@ class Overload:
 
     def result_dtype(self, args: Sequence[Any], dtype: torch.dtype | None = None) -> torch.dtype:
         """`dtype` is a factory's own argument."""
+        promoted = self.promoted_dtype(args, dtype)
+        if self.result == Result.Complex:
+            return torch.promote_types(promoted, torch.complex32)
+        return (
+            corresponding_real_dtype(promoted)
+            if self.result == Result.RealPart and promoted.is_complex
+            else promoted
+        )
+
+    def promoted(self, args: Sequence[Any], dtype: torch.dtype) -> list[Any]:
+        """The arguments, with each tensor but a mask cast to `dtype`."""
+        return [
+            a.to(dtype) if isinstance(a, Tensor) and i != self.mask else a
+            for i, a in enumerate(args)
+        ]
+
+    def promoted_dtype(self, args: Sequence[Any], dtype: torch.dtype | None = None) -> torch.dtype:
+        """That of the kernel's inputs."""
         default = torch.get_default_dtype()
+        if self.promotion == Promotion.Self:
+            return tensors_in(args)[0].dtype
         if self.promotion == Promotion.IntegerOrDefault:
             fractional = any(isinstance(a, float | torch.SymFloat) for a in args)
             return dtype or (default if fractional else torch.int64)
@@ -84,7 +111,12 @@ class Overload:
         kinds = ELEMENTWISE_TYPE_PROMOTION_KIND
         to_float = self.promotion in (Promotion.CommonFloat, Promotion.Operands)
         kind = kinds.INT_TO_FLOAT if to_float else kinds.DEFAULT
-        with_scalars = self.promotion in (Promotion.SelfAndScalars, Promotion.Operands)
+        with_scalars = self.promotion in (
+            Promotion.SelfAndScalars,
+            Promotion.CommonAndScalars,
+            Promotion.Operands,
+        )
+        args = [a for i, a in enumerate(args) if i != self.mask]
         operands = args if with_scalars else tensors_in(args)
         return elementwise_dtypes(*operands, type_promotion_kind=kind)[1]
 
@@ -97,3 +129,5 @@ OVERLOADS = [
     Overload(names[0].removeprefix("ext::"), find_overload(*names), *traits)
     for names, *traits in _C.overloads()
 ]
+# Those that need rules of their own. A composite follows the rules of the operators that it calls.
+PRIMITIVES = [overload for overload in OVERLOADS if overload.kind != Kind.Composite]

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "cpu/install.h"
-#include "simd/lanes.h"
+#include "simd/interleaved.h"
 
 #include EXT_FAMILY_HEADER
 
@@ -15,6 +15,20 @@ namespace ext::cpu::EXT_TARGET {
 namespace {
 
 using Block = decltype(CpuKernel::block);
+
+using simd::load;
+using simd::store;
+
+template <typename V, typename Part>
+Complex<V> load(const c10::complex<Part>* source) {
+  const auto [re, im] = load_interleaved<V>(reinterpret_cast<const Part*>(source));
+  return {re, im};
+}
+
+template <typename V, typename Part>
+void store(c10::complex<Part>* destination, Complex<V> z) {
+  store_interleaved(reinterpret_cast<Part*>(destination), z.re, z.im);
+}
 
 template <typename V, typename To, typename From>
 void convert(To* to, const From* from, int64_t count) {
@@ -59,7 +73,20 @@ struct Backend {
   static constexpr int kInputs = Signature<Functor>::inputs;
   static constexpr int kOutputs = Signature<Functor>::outputs;
   static constexpr bool kPlainIndex = Generates<Functor> && std::integral<Compute>;
-  using V = std::conditional_t<kPlainIndex, Compute, Lanes<Compute>>;
+  using V = std::conditional_t<kPlainIndex || Moves<Functor>, Compute, Lanes<Compute>>;
+  // 32 bytes of a mask fill a vector of AVX2.
+  static constexpr int kBlockWidth = Moves<Functor> ? 32 : width<V>;
+
+  // A block that is shared stores T in place of the functor's own type.
+  template <typename Declared>
+  using Stored =
+      std::conditional_t<std::same_as<Declared, typename Functor::stored_t>, T, Declared>;
+  using Output = Stored<typename Functor::output_t>;
+
+  template <size_t kInput>
+  static const auto* input(char* const* inputs) {
+    return reinterpret_cast<const Stored<InputOf<Functor, kInput>>*>(inputs[kInput]);
+  }
 
   // The dtypes that widen alike share one block, where it hides the passes that convert a tile.
   // Those would add up to a quarter to the time of a Heavy functor in vectors.
@@ -71,7 +98,7 @@ struct Backend {
                                      int64_t count) {
     // A local copy cannot alias the output, so its fields stay in registers.
     const Functor functor = *static_cast<const Functor*>(state);
-    T* const out = reinterpret_cast<T*>(data[0]);
+    Output* const out = reinterpret_cast<Output*>(data[0]);
 
     if constexpr (kPlainIndex) {
       auto index = static_cast<Compute>(first);
@@ -83,6 +110,8 @@ struct Backend {
       for (int64_t i = 0; i < count; i += width<V>, index = index + V(width<V>)) {
         store(out + i, functor(index));
       }
+    } else if constexpr (Moves<Functor>) {
+      move(functor, out, data + 1, count, std::make_index_sequence<kInputs>());
     } else if constexpr (kOutputs == 1) {
       map(functor, out, data + 1, count, std::make_index_sequence<kInputs>());
     } else {
@@ -99,24 +128,39 @@ struct Backend {
   }
 
   template <size_t... Input>
-  static void map(const Functor& functor, T* out, char* const* data, int64_t count,
+  static void map(const Functor& functor, Output* out, char* const* data, int64_t count,
                   std::index_sequence<Input...>) {
-    const T* const inputs[] = {reinterpret_cast<const T*>(data[Input])...};
+    const std::tuple inputs{input<Input>(data)...};
     for (int64_t i = 0; i < count; i += width<V>) {
-      store(out + i, functor(load<V>(inputs[Input] + i)...));
+      store(out + i, functor(load<V>(std::get<Input>(inputs) + i)...));
+    }
+  }
+
+  // By way of local arrays, which the compiler knows to overlap nothing.
+  template <size_t... Input>
+  static void move(const Functor& functor, T* out, char* const* data, int64_t count,
+                   std::index_sequence<Input...>) {
+    const std::tuple inputs{
+        reinterpret_cast<const LaneOf<Functor, InputOf<Functor, Input>>*>(data[Input])...};
+    for (int64_t i = 0; i < count; i += kBlockWidth) {
+      T results[kBlockWidth];
+      for (int k = 0; k < kBlockWidth; ++k) {
+        results[k] = functor(std::get<Input>(inputs)[i + k]...);
+      }
+      std::copy_n(results, kBlockWidth, out + i);
     }
   }
 
   template <size_t... Input>
   static void map_to_several(const Functor& functor, char* const* data, int64_t count,
                              std::index_sequence<Input...>) {
-    T* outputs[kOutputs];
+    Output* outputs[kOutputs];
     for (int k = 0; k < kOutputs; ++k) {
-      outputs[k] = wanted_outputs(functor) >> k & 1 ? reinterpret_cast<T*>(*data++) : nullptr;
+      outputs[k] = wanted_outputs(functor) >> k & 1 ? reinterpret_cast<Output*>(*data++) : nullptr;
     }
-    const T* const inputs[] = {reinterpret_cast<const T*>(data[Input])...};
+    const std::tuple inputs{input<Input>(data)...};
     for (int64_t i = 0; i < count; i += width<V>) {
-      const auto results = functor(load<V>(inputs[Input] + i)...);
+      const auto results = functor(load<V>(std::get<Input>(inputs) + i)...);
 #pragma GCC unroll kMaxOperands
       for (int k = 0; k < kOutputs; ++k) {
         if (outputs[k]) {
@@ -187,7 +231,8 @@ struct Backend {
     // A narrow dtype is quicker to copy, but no quicker to compute with. A range reads nothing.
     constexpr int64_t kUnit = Functor::cost == Cost::Copy && Generates<Functor> ? 8 : 4;
     constexpr int64_t kBytes = Functor::cost == Cost::Copy ? sizeof(T) : sizeof(Wide<T>);
-    stub.cpu = {.width = width<V>, .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes};
+    stub.cpu = {.width = kBlockWidth,
+                .grain = static_cast<int64_t>(Functor::cost) * kUnit / kBytes};
     if constexpr (kSharesBlock) {
       stub.cpu.block = shared_block;
     } else {

@@ -33,15 +33,21 @@ class Tiler {
   explicit Tiler(const BoundKernel& kernel)
       : kernel_(kernel.stub.cpu),
         functor_(kernel.functor),
-        element_size_(kernel.stub.element_size),
+        widest_(kernel.stub.element_size),
         outputs_(kernel.outputs),
-        operands_(kernel.operands()) {}
+        operands_(kernel.operands()) {
+    for (int operand = 0; operand < operands_; ++operand) {
+      sizes_[operand] = kernel.type_of(operand).size;
+    }
+  }
 
   // `first` is the index of the first element. It is kept up only along a single row.
   void run(const Planes& planes, PlaneShape shape, int64_t first) {
-    const int64_t size = element_size_;
-    const auto contiguous = [&](const Plane& p) { return p.column_stride == size; };
-    const bool all_contiguous = std::all_of(planes.begin(), planes.begin() + operands_, contiguous);
+    const int64_t size = widest_;
+    bool all_contiguous = true;
+    for (int operand = 0; operand < operands_; ++operand) {
+      all_contiguous &= planes[operand].column_stride == sizes_[operand];
+    }
     int64_t direct = all_contiguous ? shape.columns & -kernel_.width : 0;
     if (direct == shape.columns) {
       return run_rows(planes, 0, shape, first);
@@ -91,14 +97,16 @@ class Tiler {
 
   void run_tile(const Planes& planes, int64_t column, int64_t row, PlaneShape shape,
                 int64_t first) {
-    const int64_t size = element_size_;
     const int64_t count = shape.columns * shape.rows;
     const int64_t padded = (count + kernel_.width - 1) & -kernel_.width;
-    const auto packed = [&](char* bytes) { return Plane{bytes, size, shape.columns * size}; };
+    const auto packed = [&](char* bytes, int64_t size) {
+      return Plane{bytes, size, shape.columns * size};
+    };
 
     std::array<char*, kMaxOperands> data;
     for (int operand = 0; operand < operands_; ++operand) {
       const Plane plane = planes[operand].from(column, row);
+      const int64_t size = sizes_[operand];
       char* const tile = tiles_[operand];
       Packed& last = packed_[operand];
       const bool usable_in_place = count == padded && plane.is_dense(shape, size);
@@ -107,25 +115,27 @@ class Tiler {
           (last.source == plane.data && last.shape == shape)) {
         continue;
       }
-      copy(packed(tile), plane, shape, size);
+      copy(packed(tile, size), plane, shape, size);
       // Padding with a real element sends no lane into a region that the data does not need.
-      copy(packed(tile + count * size), {tile, 0, 0}, {padded - count, 1}, size);
+      copy(packed(tile + count * size, size), {tile, 0, 0}, {padded - count, 1}, size);
       last = {plane.data, shape};
     }
 
     kernel_.block(functor_, data.data(), first, padded);
     for (int output = 0; output < outputs_; ++output) {
       if (data[output] == tiles_[output]) {
-        copy(planes[output].from(column, row), packed(data[output]), shape, size);
+        const int64_t size = sizes_[output];
+        copy(planes[output].from(column, row), packed(data[output], size), shape, size);
       }
     }
   }
 
   const CpuKernel& kernel_;
   const void* functor_;
-  int64_t element_size_;
+  int64_t widest_;
   int outputs_;
   int operands_;
+  uint8_t sizes_[kMaxOperands];
   Packed packed_[kMaxOperands];
   // A cache line apart, since a load waits for any store a multiple of 4 KiB away.
   alignas(64) char tiles_[kMaxOperands][kMaxTileBytes + 64];

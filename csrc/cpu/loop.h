@@ -9,7 +9,7 @@ struct TensorIteratorBase;
 
 namespace ext::cpu {
 
-// Every operand already has the kernel's dtype.
+// Every operand already has the dtype that the kernel declares for it.
 void run(const BoundKernel& kernel, const at::TensorIteratorBase& iter);
 
 // The same for operands of one dimension, which need no iterator.

@@ -109,10 +109,71 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor<Functor>)
   }
 }
 
+template <typename Functor, typename Stored>
+__device__ LaneOf<Functor, Stored> to_lane(const Stored& element) {
+  using Compute = typename Functor::compute_t;
+  if constexpr (Moves<Functor>) {
+    return reinterpret_cast<const LaneOf<Functor, Stored>&>(element);
+  } else if constexpr (ComplexNumber<Stored>) {
+    return {Compute(element.real()), Compute(element.imag())};
+  } else {
+    return static_cast<Compute>(element);
+  }
+}
+
+template <typename Stored, typename Lane>
+__device__ Stored from_lane(Lane value) {
+  return round_to<Stored>(value);
+}
+
+template <typename Stored, typename V>
+__device__ Stored from_lane(Complex<V> z) {
+  return {round_to<RealPart<Stored>>(z.re), round_to<RealPart<Stored>>(z.im)};
+}
+
+// Moving bits takes several loads in flight. A complex function is long enough without copies.
+template <typename Functor>
+constexpr int kMixedPieces = Moves<Functor> ? 4 : 1;
+
+// The kernel of a functor that is not uniform. It casts nothing, and moves single elements.
+template <typename Functor, size_t... kInput>
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor<Functor>)
+    apply_mixed(const __grid_constant__ Functor functor, const __grid_constant__ Layout layout) {
+  using Output = typename Functor::output_t;
+  constexpr int kOutputs = Signature<Functor>::outputs;
+  constexpr int kPieces = kMixedPieces<Functor>;
+  const Share<Output, 1, kPieces, sizeof...(kInput), kOutputs> share(layout);
+  if (share.is_empty()) {
+    return;
+  }
+  const auto values = generate<kPieces>([&](int piece) {
+    return functor(to_lane<Functor>(
+        share.template element<InputOf<Functor, kInput>>(kOutputs + kInput, piece))...);
+  });
+#pragma unroll
+  for (int piece = 0; piece < kPieces; ++piece) {
+    if constexpr (kOutputs == 1) {
+      share.template element<Output>(0, piece) = from_lane<Output>(values[piece]);
+    } else {
+#pragma unroll
+      for (int output = 0; output < kOutputs; ++output) {
+        if (wanted_outputs(functor) >> output & 1) {
+          share.template element<Output>(output, piece) = from_lane<Output>(values[piece][output]);
+        }
+      }
+    }
+  }
+}
+
 template <typename Functor, int kWidth, size_t... kInput>
 CudaKernel::Entry entry(std::index_sequence<kInput...>) {
-  return {reinterpret_cast<const void*>(&apply<Functor, kWidth, kInput...>),
-          kThreads * pieces_per_thread<Functor, kWidth>()};
+  if constexpr (Signature<Functor>::is_uniform) {
+    return {reinterpret_cast<const void*>(&apply<Functor, kWidth, kInput...>),
+            kThreads * pieces_per_thread<Functor, kWidth>()};
+  } else {
+    return {reinterpret_cast<const void*>(&apply_mixed<Functor, kInput...>),
+            kThreads * kMixedPieces<Functor>};
+  }
 }
 
 template <typename Functor>
@@ -121,7 +182,7 @@ struct Backend {
     using T = typename Functor::stored_t;
     constexpr std::make_index_sequence<Signature<Functor>::inputs> kInputs;
     stub.cuda.by_elements = entry<Functor, 1>(kInputs);
-    if constexpr (Functor::cost != Cost::Iterative) {
+    if constexpr (Functor::cost != Cost::Iterative && Signature<Functor>::is_uniform) {
       stub.cuda.by_vectors = entry<Functor, kVectorWidth<T>>(kInputs);
     }
   }

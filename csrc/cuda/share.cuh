@@ -62,6 +62,13 @@ class Share {
     }
   }
 
+  // For a functor that is not uniform: single elements, of the type that the operand stores.
+  template <typename Stored>
+  __device__ Stored& element(int operand, int piece) const {
+    static_assert(kWidth == 1);
+    return *reinterpret_cast<Stored*>(layout_.operands[operand].data + offsets_[operand][piece]);
+  }
+
  private:
   static constexpr bool kMayCast = kWidth == 1 && kInputs > 0;
 

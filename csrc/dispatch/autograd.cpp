@@ -18,9 +18,13 @@ Tensor tangent_of(const Operator& op, Arguments arguments, size_t output, const 
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (has_tangent(arguments[i])) {
       const Tensor& tangent = arguments[i].toTensor()._fw_grad(kLevel);
-      sum = sum_of_terms(
-          sum,
-          partial(op, {.vector = tangent, .arguments = primals, .argument = i, .output = output}));
+      const Tensor term = partial(op, {.vector = tangent,
+                                       .arguments = primals,
+                                       .argument = i,
+                                       .output = output,
+                                       .is_tangent = true});
+      // A slope of 1 gives back the tangent, which the result must not share.
+      sum = sum_of_terms(sum, term.is_same(tangent) ? term.clone() : term);
     }
   }
   return sum.defined() ? sum.to(result.options()).expand_symint(result.sym_sizes())

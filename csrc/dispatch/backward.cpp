@@ -21,6 +21,17 @@ bool is_foreign(const Tensor& vector, Arguments arguments) {
   return is_subclass(vector) && std::ranges::none_of(arguments, is_subclass);
 }
 
+bool holds_complex(const Tensor& tensor) {
+  return tensor.defined() && tensor.is_complex();
+}
+
+variable_list conjugates_of(variable_list tensors) {
+  for (Tensor& tensor : tensors) {
+    tensor = holds_complex(tensor) ? tensor.conj().resolve_conj() : tensor;
+  }
+  return tensors;
+}
+
 bool is_optional_tensor(const c10::Argument& declared) {
   return *declared.type() == *c10::OptionalType::ofTensor();
 }
@@ -37,7 +48,7 @@ class OwnNode final : public torch::autograd::TraceableFunction {
     }
     auto member = saved_.begin();
     for (size_t i = 0; i < arguments.size(); ++i) {
-      if (is_tensor(arguments[i])) {
+      if (is_tensor(arguments[i]) && overload.op->mask.value_or(i) == i) {
         backward.keep(i, *member++);
       }
     }
@@ -87,8 +98,8 @@ Tensor partial(const Operator& op, const Partial& request) {
                               " is not implemented");
   const Tensor& vector = request.vector;
   const auto along = [&](const Tensor& other) {
-    return op.derivative(
-        {other, request.arguments, request.argument, request.self_is_result, request.output});
+    return op.derivative({other, request.arguments, request.argument, request.self_is_result,
+                          request.output, request.is_tangent});
   };
   if (vector.layout() != at::kStrided) {
     const Tensor dense = along(vector.to_dense());
@@ -116,6 +127,8 @@ Backward::Backward(Node& node, const Overload& overload, Arguments arguments)
     if (given || (arguments[i].isNone() && is_optional_tensor(overload.schema.arguments()[i]))) {
       node.add_next_edge(given ? torch::autograd::impl::gradient_edge(arguments[i].toTensor())
                                : torch::autograd::Edge());
+      recipe_.real_edges |= uint32_t{given && !arguments[i].toTensor().is_complex()}
+                            << recipe_.edges.size();
       recipe_.edges.push_back(i);
     }
     if (arguments[i].isTensor()) {
@@ -176,6 +189,21 @@ variable_list Backward::Recipe::in_one_pass(const Tensor& grad, Arguments all,
   return {results.begin(), results.end()};
 }
 
+variable_list Backward::Recipe::one_by_one(const variable_list& grads, Arguments all,
+                                           const std::vector<bool>& wanted,
+                                           bool self_is_result) const {
+  variable_list results(edges.size());
+  for (size_t i = 0; i < edges.size(); ++i) {
+    for (size_t output = 0; wanted[i] && output < grads.size(); ++output) {
+      if (grads[output].defined()) {
+        results[i] = sum_of_terms(
+            results[i], partial(*op, {grads[output], all, edges[i], self_is_result, output}));
+      }
+    }
+  }
+  return results;
+}
+
 // The engine sums each gradient over broadcast dimensions, and casts it.
 variable_list Backward::Recipe::gradients(const variable_list& grads, const variable_list& tensors,
                                           const std::vector<bool>& wanted,
@@ -186,24 +214,22 @@ variable_list Backward::Recipe::gradients(const variable_list& grads, const vari
       all[edges[i]] = tensors[i];
     }
   }
-  if (op->gradients && std::ranges::count(wanted, true) > 1 && grads[0].defined() &&
-      grads[0].layout() == at::kStrided && !is_foreign(grads[0], all)) {
-    return in_one_pass(grads[0], all, wanted);
-  }
-  variable_list results(edges.size());
-  for (size_t i = 0; i < edges.size(); ++i) {
-    Tensor& result = results[i];
-    for (size_t output = 0; wanted[i] && output < grads.size(); ++output) {
-      if (grads[output].defined()) {
-        result = sum_of_terms(result,
-                              partial(*op, {grads[output], all, edges[i], self_is_result, output}));
-      }
-    }
-    if (result.defined() && result.is_complex() && !tensors[i].is_complex()) {
-      result = at::real(result);
+  // g conj(f') = conj(conj(g) f')
+  const bool conjugates = op->is_holomorphic && std::ranges::any_of(grads, holds_complex);
+  const variable_list conjugated = conjugates ? conjugates_of(grads) : variable_list();
+  const variable_list& vectors = conjugates ? conjugated : grads;
+
+  const bool shares_pass = op->gradients && std::ranges::count(wanted, true) > 1 &&
+                           vectors[0].defined() && vectors[0].layout() == at::kStrided &&
+                           !is_foreign(vectors[0], all);
+  variable_list results = shares_pass ? in_one_pass(vectors[0], all, wanted)
+                                      : one_by_one(vectors, all, wanted, self_is_result);
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (holds_complex(results[i]) && real_edges >> i & 1) {
+      results[i] = at::real(results[i]);
     }
   }
-  return results;
+  return conjugates ? conjugates_of(std::move(results)) : results;
 }
 
 variable_list Backward::apply(const variable_list& grads, Tensor (*stand_in)(const Tensor&)) const {

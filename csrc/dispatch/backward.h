@@ -55,9 +55,12 @@ class Backward {
     const Operator* op;
     ArgumentList arguments;             // None in the places of tensors
     c10::SmallVector<size_t, 4> edges;  // the argument of each
+    uint32_t real_edges = 0;            // a bit for each whose tensor is not complex
 
     variable_list gradients(const variable_list& grads, const variable_list& tensors,
                             const std::vector<bool>& wanted, bool self_is_result) const;
+    variable_list one_by_one(const variable_list& grads, Arguments all,
+                             const std::vector<bool>& wanted, bool self_is_result) const;
     variable_list in_one_pass(const Tensor& grad, Arguments all,
                               const std::vector<bool>& wanted) const;
   };

@@ -83,14 +83,19 @@ TORCH_LIBRARY(ext, m) {
           *c10::Dispatcher::singleton().findSchema(overload.schema.operator_name()));
     }
 
-    // For every back end, so that one without a kernel gets our error.
-    implement(DispatchKey::CompositeExplicitAutograd, compute);
-    implement(DispatchKey::Autograd, autograd);
-    if (overload.form != Form::Functional) {
-      implement(DispatchKey::ADInplaceOrView, bump_versions);
-      implement(DispatchKey::Functionalize, functionalize);
-    } else if (overload.op->kind == Kind::Factory) {
-      implement(DispatchKey::BackendSelect, select_backend);
+    if (overload.op->kind == Kind::Composite) {
+      implement(DispatchKey::CompositeImplicitAutograd, compute);
+      implement(DispatchKey::FuncTorchBatchedDecomposition, compute);
+    } else {
+      // For every back end, so that one without a kernel gets our error.
+      implement(DispatchKey::CompositeExplicitAutograd, compute);
+      implement(DispatchKey::Autograd, autograd);
+      if (overload.form != Form::Functional) {
+        implement(DispatchKey::ADInplaceOrView, bump_versions);
+        implement(DispatchKey::Functionalize, functionalize);
+      } else if (overload.op->kind == Kind::Factory) {
+        implement(DispatchKey::BackendSelect, select_backend);
+      }
     }
     if (aten_autocasts(overload, DispatchKey::AutocastCPU)) {
       implement(DispatchKey::AutocastCPU,

@@ -65,7 +65,7 @@ bool is_ordinary(const Tensor& tensor) {
     return is_ordinary(unwrapped(tensor));
   }
   return tensor.key_set().has(Dense) && !tensor.key_set().has_any(kForeign) &&
-         !tensor.is_complex() && !compat::has_names(tensor);
+         !compat::has_names(tensor);
 }
 
 bool is_selected(const Route& route, Arguments arguments) {
@@ -78,7 +78,9 @@ bool is_selected(const Route& route, Arguments arguments) {
   };
   return std::ranges::all_of(arguments, [&](const c10::IValue& argument) {
     if (is_tensor(argument)) {
-      return is_served(argument.toTensor().device()) && is_ordinary(argument.toTensor());
+      const Tensor& tensor = argument.toTensor();
+      return is_served(tensor.device()) && is_ordinary(tensor) &&
+             (!tensor.is_complex() || route.overload.op->takes_complex);
     }
     return !argument.isDevice() || is_served(argument.toDevice());
   });

@@ -20,8 +20,10 @@ ScalarType promote(const Call& call, bool with_scalars) {
     return first.scalar_type();
   }
   at::native::ResultTypeState state;
-  for (const Tensor& input : call.inputs) {
-    state = at::native::update_result_type_state(input, state);
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    if (i != call.overload.op->mask) {
+      state = at::native::update_result_type_state(call.inputs[i], state);
+    }
   }
   for (const c10::IValue& argument : call.arguments) {
     if (with_scalars && argument.isScalar()) {
@@ -37,6 +39,7 @@ ScalarType result_dtype(const Call& call) {
     case Promotion::Self:
       return call.inputs.front().scalar_type();
     case Promotion::SelfAndScalars:
+    case Promotion::CommonAndScalars:
       return promote(call, true);
     case Promotion::Common:
       return promote(call, false);

@@ -18,13 +18,18 @@ struct Call {
   OutputMask wanted;
   // `self`, or the `out` of each wanted output. The functional form has none.
   Outputs destinations;
-  // Where the kernel runs, and the dtype of its operands.
+  // Where the kernel runs, and the promoted dtype, which chooses it.
   at::Device device = at::kCPU;
   ScalarType dtype = ScalarType::Undefined;
   // The body makes its checks, but no kernel runs, and the outputs are undefined.
   bool is_dry_run = false;
 
   const std::string& name() const { return overload.schema.name(); }
+
+  // The dtype of an operand for which a kernel declares this one.
+  ScalarType dtype_for(const DispatchStub& stub, OperandType declared) const {
+    return declared.dtype == stub.dtype ? dtype : declared.dtype;
+  }
 
   // A factory's `dtype`, `layout`, `device` and `pin_memory`, with the defaults filled in.
   at::TensorOptions factory_options() const;

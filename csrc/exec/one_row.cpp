@@ -39,8 +39,7 @@ at::DimVector output_strides(const Tensor& model) {
   return at::DimVector(model.strides());
 }
 
-Tensor allocate_like(const Tensor& model) {
-  const ScalarType dtype = model.scalar_type();
+Tensor allocate_like(const Tensor& model, ScalarType dtype) {
   if constexpr (kWithCuda) {
     if (model.is_cuda()) {
       return at::detail::empty_strided_cuda(model.sizes(), output_strides(model), dtype,
@@ -57,20 +56,21 @@ Tensor allocate_like(const Tensor& model) {
 }  // namespace
 
 bool run_in_one_row(const Call& call, const BoundKernel& kernel, Outputs& outputs) {
-  const int64_t element_size = kernel.stub.element_size;
+  const DispatchStub& stub = kernel.stub;
   const Tensor& model = *std::ranges::max_element(call.inputs, {}, &Tensor::dim);
-  const auto row_of = [&](const Tensor& tensor) {
-    const bool usable = tensor.device() == call.device && tensor.scalar_type() == call.dtype;
+  const auto row_of = [&](const Tensor& tensor, OperandType type) {
+    const bool usable =
+        tensor.device() == call.device && tensor.scalar_type() == call.dtype_for(stub, type);
     const int64_t stride = usable ? row_stride(tensor, model) : kNoRow;
     return Row{usable ? static_cast<char*>(const_cast<void*>(tensor.const_data_ptr())) : nullptr,
-               stride * element_size};
+               stride * type.size};
   };
   const auto fits = [&](const Tensor& destination) {
-    return destination.sizes() == model.sizes() && row_of(destination).stride > 0;
+    return destination.sizes() == model.sizes() && row_of(destination, stub.output_type).stride > 0;
   };
   Rows rows;
   const auto inputs = std::span(rows).subspan(kernel.outputs, call.inputs.size());
-  std::ranges::transform(call.inputs, inputs.begin(), row_of);
+  std::ranges::transform(call.inputs, stub.input_types, inputs.begin(), row_of);
   const bool outputs_fit =
       call.destinations.empty()
           ? !call.overload.op->is_contiguous_on(call.device) || model.is_contiguous()
@@ -85,10 +85,11 @@ bool run_in_one_row(const Call& call, const BoundKernel& kernel, Outputs& output
     }
   }
   for (int i = 0; i < kernel.outputs; ++i) {
-    const Tensor& output = outputs.emplace_back(call.destinations.empty() ? allocate_like(model)
-                                                                          : call.destinations[i]);
+    const Tensor& output = outputs.emplace_back(
+        call.destinations.empty() ? allocate_like(model, call.dtype_for(stub, stub.output_type))
+                                  : call.destinations[i]);
     const int64_t stride = output.dim() == 1 && !output.is_contiguous() ? output.stride(0) : 1;
-    rows[i] = {static_cast<char*>(output.mutable_data_ptr()), stride * element_size};
+    rows[i] = {static_cast<char*>(output.mutable_data_ptr()), stride * stub.output_type.size};
   }
   run_loop(kernel, rows, model.numel(), call.device);
   return true;

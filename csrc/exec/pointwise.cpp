@@ -1,6 +1,8 @@
 #include "exec/pointwise.h"
 
+#include <ATen/ExpandUtils.h>
 #include <ATen/MemoryOverlap.h>
+#include <ATen/native/Resize.h>
 #include <ATen/ops/empty.h>
 
 #include "exec/loops.h"
@@ -23,10 +25,10 @@ void check_devices(const Call& call) {
   }
 }
 
-void check_destination_dtypes(const Call& call) {
+void check_destination_dtypes(const Call& call, ScalarType result) {
   OutputMask left = call.wanted;
   for (const Tensor& destination : call.destinations) {
-    check_destination_dtype(call.overload, std::countr_zero(left), call.dtype,
+    check_destination_dtype(call.overload, std::countr_zero(left), result,
                             destination.scalar_type());
     left &= left - 1;
   }
@@ -41,28 +43,40 @@ void check_destinations_apart(const Call& call) {
   }
 }
 
-// ATen's broadcasting, promotion, overlap checks and choice of layout.
-void build_iterator(const Call& call, at::TensorIterator& iter) {
-  const Operator& op = *call.overload.op;
-  check_destination_dtypes(call);
+at::DimVector broadcast_shape(const Call& call) {
+  at::DimVector shape;
+  for (const Tensor& input : call.inputs) {
+    shape = at::infer_size_dimvector(shape, input.sizes());
+  }
+  return shape;
+}
+
+// Checks the operands, and names the outputs.
+void add_outputs(const Call& call, ScalarType result, at::TensorIteratorConfig& config) {
+  check_destination_dtypes(call, result);
   check_devices(call);  // the iterator's own check allows one CPU scalar at most
-  at::TensorIteratorConfig config;
+  config.check_all_same_device(false).declare_static_device(call.device);
   for (int i = 0, count = std::popcount(call.wanted); i < count; ++i) {
     if (!call.destinations.empty()) {
       config.add_output(call.destinations[i]);
-    } else if (op.is_contiguous_on(call.device)) {
-      const auto options = at::device(call.device).dtype(call.dtype);
-      config.add_owned_output(at::empty(call.inputs.front().sizes(), options));
+    } else if (call.overload.op->is_contiguous_on(call.device)) {
+      const auto options = at::device(call.device).dtype(result);
+      config.add_owned_output(at::empty(broadcast_shape(call), options));
     } else {
       config.add_owned_output(Tensor());
     }
   }
+}
+
+// ATen's broadcasting, promotion, overlap checks and choice of layout.
+void build_iterator(const Call& call, at::TensorIterator& iter) {
+  const Operator& op = *call.overload.op;
+  at::TensorIteratorConfig config;
+  add_outputs(call, call.dtype, config);
   config.promote_inputs_to_common_dtype(op.casts())
       .promote_integer_inputs_to_float(op.casts() && c10::isFloatingType(call.dtype))
       .cast_common_dtype_to_outputs(op.casts())
-      .enforce_safe_casting_to_output(op.casts())
-      .check_all_same_device(false)
-      .declare_static_device(call.device);
+      .enforce_safe_casting_to_output(op.casts());
   for (const Tensor& input : call.inputs) {
     if (!op.casts() && input.scalar_type() != call.dtype) {
       config.add_owned_const_input(input.to(call.dtype));
@@ -71,6 +85,46 @@ void build_iterator(const Call& call, at::TensorIterator& iter) {
     }
   }
   keeping_shapes_on_failure(call.destinations, [&] { iter.build(config); });
+}
+
+// The same for a kernel that is not uniform. The iterator then casts nothing.
+void build_mixed_iterator(const Call& call, const DispatchStub& stub, at::TensorIterator& iter) {
+  const ScalarType result = call.dtype_for(stub, stub.output_type);
+  at::TensorIteratorConfig config;
+  add_outputs(call, result, config);
+  config.check_all_same_dtype(false).declare_static_dtype(result);
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    const Tensor& input = call.inputs[i];
+    const ScalarType dtype = call.dtype_for(stub, stub.input_types[i]);
+    const bool is_ready = input.scalar_type() == dtype && input.device() == call.device;
+    config.add_owned_const_input(is_ready ? input : input.to(call.device, dtype));
+  }
+  keeping_shapes_on_failure(call.destinations, [&] { iter.build(config); });
+}
+
+bool writes_another_dtype(const Call& call, const DispatchStub& stub) {
+  return std::ranges::any_of(call.destinations, [&](const Tensor& destination) {
+    return destination.scalar_type() != call.dtype_for(stub, stub.output_type);
+  });
+}
+
+// Computes into new tensors, and casts those to the destinations.
+Outputs run_aside(const Call& call, const BoundKernel& kernel) {
+  check_destination_dtypes(call, call.dtype_for(kernel.stub, kernel.stub.output_type));
+  check_devices(call);
+  Call aside = call;
+  aside.destinations.clear();
+  const Outputs results = run_pointwise(aside, kernel);
+  const at::AutoDispatchBelowADInplaceOrView guard;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Tensor& destination = call.destinations[i];
+    if (call.overload.form == Form::Out &&
+        at::native::resize_output(destination, results[i].sizes())) {
+      destination.as_strided_(results[i].sizes(), results[i].strides());
+    }
+    destination.copy_(results[i]);
+  }
+  return call.destinations;
 }
 
 // The dimensions of the output along which every input is expanded or broadcast.
@@ -128,8 +182,14 @@ Outputs run_pointwise(const Call& call, const BoundKernel& kernel) {
     return outputs;
   }
   at::TensorIterator iter;
-  build_iterator(call, iter);
-  TORCH_INTERNAL_ASSERT(iter.common_dtype() == call.dtype);
+  if (kernel.stub.is_uniform) {
+    build_iterator(call, iter);
+    TORCH_INTERNAL_ASSERT(iter.common_dtype() == call.dtype);
+  } else if (writes_another_dtype(call, kernel.stub)) {
+    return run_aside(call, kernel);
+  } else {
+    build_mixed_iterator(call, kernel.stub, iter);
+  }
   outputs = call.destinations;
   for (int i = outputs.size(); i < kernel.outputs; ++i) {
     prepare_fresh_output(outputs.emplace_back(iter.output(i)));

@@ -27,6 +27,18 @@ auto launch(const Call& call, const Parameters&... parameters) {
       call, [&]<typename T>() { return run(call, Functor<T>(parameters...)); });
 }
 
+// The same with whichever of two functors takes the call's dtype.
+template <template <typename> class First, template <typename> class Second, typename... Parameters>
+auto launch_either(const Call& call, const Parameters&... parameters) {
+  return dispatch_dtype<First, Second>(call, [&]<typename T>() {
+    if constexpr (requires { typename First<T>; }) {
+      return run(call, First<T>(parameters...));
+    } else {
+      return run(call, Second<T>(parameters...));
+    }
+  });
+}
+
 // Applies the functor to tensors of its dtype, as a step within a body.
 template <typename Functor>
   requires(Signature<Functor>::outputs == 1)

@@ -25,6 +25,18 @@ Operators unary(const UnaryOptions& options) {
   return unary(options, unary_bodies<Function>(), &handles_of<Function>);
 }
 
+// A holomorphic function, from its statements for real and for complex lanes.
+template <typename Function, typename ComplexFunction>
+Operators unary(const UnaryOptions& options) {
+  using Real = Unary<Function>;
+  using Complex = Holomorphic<ComplexFunction>;
+  TORCH_INTERNAL_ASSERT(options.complex_curvature);
+  UnaryBodies bodies = unary_bodies<Function>();
+  bodies.value = launch_either<Real::template Value, Complex::template Value>;
+  bodies.backward = launch_either<Real::template Backward, Complex::template Backward>;
+  return unary(options, bodies, &handles_of<Function>);
+}
+
 // Functions that have nothing to declare but their names.
 template <OperatorName... kNames, typename... Functions>
 Operators unary(NamedFunctions<Named<kNames, Functions>...>) {

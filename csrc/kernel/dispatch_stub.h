@@ -34,12 +34,21 @@ struct CudaKernel {
   Entry by_vectors;  // null for a functor whose cost hides that of its loads
 };
 
-struct DispatchStub {
-  // What the functor declares. All operands have the one dtype.
+struct OperandType {
   c10::ScalarType dtype;
-  int64_t element_size;
+  uint8_t size;
+};
+
+struct DispatchStub {
+  // What the functor declares.
+  c10::ScalarType dtype;
+  int64_t element_size;  // of its widest operand
   int inputs;
   int outputs;
+  OperandType output_type;
+  std::array<OperandType, kMaxOperands> input_types;
+  // Whether all operands are real numbers of `dtype`. Only such a kernel casts on CUDA.
+  bool is_uniform;
   Cost cost;
 
   CpuKernel cpu;
@@ -58,6 +67,10 @@ struct BoundKernel {
   int outputs;  // how many are wanted
 
   int operands() const { return outputs + stub.inputs; }
+
+  OperandType type_of(int operand) const {
+    return operand < outputs ? stub.output_type : stub.input_types[operand - outputs];
+  }
 };
 
 }  // namespace ext

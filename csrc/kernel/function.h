@@ -88,6 +88,40 @@ using UnaryKernels =
     KernelList<Unary<Functions>::template Value..., Unary<Functions>::template Backward...,
                SecondOrder<Functions>::template DoubleBackward...>;
 
+// Function has `cost`, and `value(z)` and `slope(z)` on a Complex lane. With `using compute_t =
+// double`, complex64 is computed in double. The backward has no conjugate: autograd adds that.
+template <typename Function>
+struct Holomorphic {
+  template <typename T>
+  static auto compute_type() {
+    if constexpr (requires { typename Function::compute_t; }) {
+      return typename Function::compute_t();
+    } else {
+      return RealPart<T>();
+    }
+  }
+
+  template <ComplexNumber T>
+  struct Value : Pointwise<T, Function::cost, decltype(compute_type<T>())> {
+    template <typename Z>
+    EXT_INLINE Z operator()(Z z) const {
+      return Function::value(z);
+    }
+  };
+
+  template <ComplexNumber T>
+  struct Backward : Pointwise<T, Function::cost, decltype(compute_type<T>())> {
+    template <typename Z>
+    EXT_INLINE Z operator()(Z grad, Z z) const {
+      return chain(grad, Function::slope(z));
+    }
+  };
+};
+
+template <typename... Functions>
+using HolomorphicKernels = KernelList<Holomorphic<Functions>::template Value...,
+                                      Holomorphic<Functions>::template Backward...>;
+
 template <size_t kSize>
 struct OperatorName {
   char letters[kSize];

@@ -1,6 +1,7 @@
 // The host's way from a functor to its stub.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -9,13 +10,25 @@
 
 namespace ext {
 
+template <typename T>
+constexpr OperandType kOperandType{c10::CppTypeToScalarType<T>::value, sizeof(T)};
+
+template <typename Functor, typename... Inputs>
+constexpr DispatchStub empty_stub(std::tuple<Inputs...>*) {
+  using Output = typename Functor::output_t;
+  return {.dtype = kOperandType<typename Functor::stored_t>.dtype,
+          .element_size = std::max({sizeof(Output), sizeof(Inputs)...}),
+          .inputs = Signature<Functor>::inputs,
+          .outputs = Signature<Functor>::outputs,
+          .output_type = kOperandType<Output>,
+          .input_types = {kOperandType<Inputs>...},
+          .is_uniform = Signature<Functor>::is_uniform,
+          .cost = Functor::cost};
+}
+
 template <typename Functor>
-inline constinit DispatchStub stub_of{
-    .dtype = c10::CppTypeToScalarType<typename Functor::stored_t>::value,
-    .element_size = sizeof(typename Functor::stored_t),
-    .inputs = Signature<Functor>::inputs,
-    .outputs = Signature<Functor>::outputs,
-    .cost = Functor::cost};
+inline constinit DispatchStub stub_of =
+    empty_stub<Functor>(static_cast<typename Signature<Functor>::inputs_t*>(nullptr));
 
 template <typename Kernels>
 std::vector<DispatchStub*> stubs_of() {

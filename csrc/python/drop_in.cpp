@@ -29,8 +29,8 @@ py::list route_table() {
   py::list table;
   for (const Route& route : routes()) {
     table.append(py::make_tuple(names(route.aten.operator_name()),
-                                names(route.overload.schema.operator_name()),
-                                route.differentiates));
+                                names(route.overload.schema.operator_name()), route.differentiates,
+                                route.traits().in_eager_only));
   }
   return table;
 }

@@ -15,10 +15,10 @@ py::tuple traits_of(const Overload& overload) {
     return py::make_tuple(op.name, op.overload_name);
   };
   return py::make_tuple(names(overload.schema.operator_name()), overload.form, op.kind,
-                        op.outputs.size(), op.has_output_mask, op.promotion,
-                        op.is_contiguous_on(at::kCPU), op.is_contiguous_on(at::kCUDA),
-                        takes_numbers(overload), op.max_degree, op.shape,
-                        op.batched ? py::object(names(op.batched->name())) : py::none());
+                        op.outputs.size(), op.has_output_mask, op.promotion, op.result,
+                        op.mask ? py::cast(*op.mask) : py::none(), op.is_contiguous_on(at::kCPU),
+                        op.is_contiguous_on(at::kCUDA), takes_numbers(overload), op.max_degree,
+                        op.shape, op.batched ? py::object(names(op.batched->name())) : py::none());
 }
 
 }  // namespace
@@ -32,11 +32,19 @@ void bind_operators(py::module_& m) {
       .value("Self", Promotion::Self)
       .value("SelfAndScalars", Promotion::SelfAndScalars)
       .value("Common", Promotion::Common)
+      .value("CommonAndScalars", Promotion::CommonAndScalars)
       .value("CommonFloat", Promotion::CommonFloat)
       .value("Operands", Promotion::Operands)
       .value("IntegerOrDefault", Promotion::IntegerOrDefault)
       .value("DefaultOrComplex", Promotion::DefaultOrComplex);
-  py::enum_<Kind>(m, "Kind").value("Pointwise", Kind::Pointwise).value("Factory", Kind::Factory);
+  py::enum_<Kind>(m, "Kind")
+      .value("Pointwise", Kind::Pointwise)
+      .value("Factory", Kind::Factory)
+      .value("Composite", Kind::Composite);
+  py::enum_<Result>(m, "Result")
+      .value("Promoted", Result::Promoted)
+      .value("RealPart", Result::RealPart)
+      .value("Complex", Result::Complex);
   py::enum_<FactoryShape>(m, "FactoryShape")
       .value("Length", FactoryShape::Length)
       .value("Progression", FactoryShape::Progression)

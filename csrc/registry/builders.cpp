@@ -23,7 +23,9 @@ Operator backward_operator(BackwardOptions options) {
           .outputs = {"grad_input"},
           .body = std::move(options.body),
           .promotion = Promotion::Common,
+          .takes_complex = options.is_holomorphic,
           .derivative = std::move(options.derivative),
+          .is_holomorphic = options.is_holomorphic,
           .out_overload = std::move(options.out_overload),
           .derivative_of = std::move(options.derivative_of),
           .handle = options.handle};

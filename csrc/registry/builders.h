@@ -18,6 +18,7 @@ struct BackwardOptions {
   Derivative derivative;
   BoxedHandle* handle;
   std::string out_overload = "grad_input";
+  bool is_holomorphic = false;
 };
 
 Operator backward_operator(BackwardOptions options);

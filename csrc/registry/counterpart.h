@@ -49,6 +49,8 @@ struct Counterpart {
   const char* second_name = nullptr;
   // Whether those of its forms that have no CPU kernel only call an operator that is rerouted.
   bool forwards = false;
+  // Whether compiled code keeps ATen's operator, which Inductor fuses to better effect.
+  bool in_eager_only = false;
   // Calls that stand for another function of ours, and are switched and counted under its name.
   struct {
     const char* function = nullptr;

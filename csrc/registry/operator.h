@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace ext {
 enum class Kind {
   Pointwise,  // an element of each output from one of each input, after broadcasting
   Factory,    // an element from its index
+  Composite,  // its body only calls other operators, whose derivatives and rules then apply
 };
 
 // How the outputs' dtype follows from the arguments, by ATen's rules.
@@ -22,11 +24,15 @@ enum class Promotion {
   Self,              // the input's; `out` must have the same
   SelfAndScalars,    // the input's, promoted with the scalars'; `out` must have the same
   Common,            // that of all tensors together; cast to `out`
-  CommonFloat,       // the same, with the default dtype in place of an integer
+  CommonAndScalars,  // the same, promoted with the scalars'
+  CommonFloat,       // Common, with the default dtype in place of an integer
   Operands,          // CommonFloat, where a Scalar stands for a 0-d tensor
   IntegerOrDefault,  // int64 if all scalars are integers, else the default dtype
   DefaultOrComplex,  // the default dtype, complex if any argument is
 };
+
+// The outputs' dtype, given the promoted one.
+enum class Result { Promoted, RealPart, Complex };
 
 // A few of ATen's results do not take the layout of their input.
 enum class Contiguous { Never, OnCpu, Always };
@@ -52,6 +58,7 @@ struct Partial {
   // Whether arguments[0] holds the result, which is all that the node saved.
   bool self_is_result = false;
   size_t output = 0;
+  bool is_tangent = false;
 };
 
 // Checks the arguments and runs a kernel. It returns the outputs that the call wants.
@@ -70,15 +77,25 @@ struct Operator {
   bool has_output_mask = false;
   Body body;
   Promotion promotion;
+  Result result = Result::Promoted;
+  // Whether it has kernels for complex inputs.
+  bool takes_complex = false;
+  // The place of an argument that is a bool tensor. It is never cast, and is all that the
+  // derivative reads.
+  std::optional<size_t> mask = std::nullopt;
 
   // Without one, differentiating raises.
   Derivative derivative = nullptr;
+  // Whether that is a complex derivative f'. A gradient then takes its conjugate, as in PyTorch.
+  bool is_holomorphic = false;
   // An operator (grad_output, arguments..., output_mask) that gives several gradients at once.
   const BoxedHandle* gradients = nullptr;
   // Whether the derivative can work from the result, which spares the in-place form a copy of self.
   bool (*result_suffices)(Arguments) = nullptr;
 
   bool has_inplace = false;
+  // The in-place form's overload name, where it is not the functional form's.
+  const char* inplace_overload = nullptr;
   // The out form's overload name, or empty for none.
   std::string out_overload = "out";
   Contiguous contiguous = Contiguous::Never;

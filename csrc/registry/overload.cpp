@@ -24,12 +24,12 @@ c10::FunctionSchema functional_schema(const Operator& op) {
       c10::str("ext::", op.schema, " -> (", c10::Join(", ", results), ")"));
 }
 
-c10::FunctionSchema inplace_schema(const c10::FunctionSchema& functional) {
+c10::FunctionSchema inplace_schema(const c10::FunctionSchema& functional, const Operator& op) {
   auto arguments = functional.arguments();
   arguments.erase(arguments.begin() + *functional.argumentIndexWithName("self"));
   arguments.insert(arguments.begin(), written_tensor(0, "self", false));
   return {functional.name() + "_",
-          functional.overload_name(),
+          op.inplace_overload ? op.inplace_overload : functional.overload_name(),
           arguments,
           {written_tensor(0, "", false)}};
 }
@@ -61,7 +61,7 @@ std::vector<Overload> overloads_of(const Operator& op) {
   };
   add(Form::Functional, functional);
   if (op.has_inplace) {
-    add(Form::Inplace, inplace_schema(functional));
+    add(Form::Inplace, inplace_schema(functional, op));
   }
   if (!op.out_overload.empty()) {
     add(Form::Out, out_schema(functional, op));

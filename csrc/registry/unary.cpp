@@ -29,28 +29,37 @@ Operators unary(const UnaryOptions& options, const UnaryBodies& bodies, UnaryHan
     arguments.insert(arguments.begin(), p.vector);
     return backward->call(std::move(arguments)).only();
   };
-  const auto second = [backward, double_backward](const Partial& p) {
+  const ComplexCurvature complex_curvature = options.complex_curvature;
+  const bool is_holomorphic = complex_curvature != nullptr;
+  const auto second = [backward, double_backward, complex_curvature](const Partial& p) {
     if (p.argument == 0) {
       return with_gradient(*backward, p);
+    }
+    const Tensor &grad = p.arguments[0].toTensor(), &x = p.arguments[1].toTensor();
+    if (grad.is_complex() || x.is_complex()) {
+      return complex_curvature(p.vector.mul(grad), x);
     }
     torch::jit::Stack arguments{p.vector, p.arguments[0], p.arguments[1], 2};
     arguments.insert(arguments.end(), p.arguments.begin() + 2, p.arguments.end());
     return double_backward->call(std::move(arguments)).only();
   };
   const std::string& name = options.name;
-  return {{.schema = c10::str(name, "(Tensor ", options.input, options.parameters, ")"),
-           .body = bodies.value,
-           .promotion = options.promotion,
-           .derivative = first,
-           .has_inplace = options.has_inplace,
-           .contiguous = options.contiguous,
-           .aten = options.aten,
-           .handle = value},
-          backward_operator({c10::str(options.backward, "(Tensor grad_output, Tensor self",
-                                      options.backward_parameters, ")"),
-                             name, bodies.backward, second, backward}),
-          double_backward_operator(name, options.backward_parameters, bodies.double_backward,
-                                   double_backward)};
+  return {
+      {.schema = c10::str(name, "(Tensor ", options.input, options.parameters, ")"),
+       .body = bodies.value,
+       .promotion = options.promotion,
+       .takes_complex = is_holomorphic,
+       .derivative = first,
+       .is_holomorphic = is_holomorphic,
+       .has_inplace = options.has_inplace,
+       .contiguous = options.contiguous,
+       .aten = options.aten,
+       .handle = value},
+      backward_operator({c10::str(options.backward, "(Tensor grad_output, Tensor self",
+                                  options.backward_parameters, ")"),
+                         name, bodies.backward, second, backward, "grad_input", is_holomorphic}),
+      double_backward_operator(name, options.backward_parameters, bodies.double_backward,
+                               double_backward)};
 }
 
 }  // namespace ext

@@ -14,6 +14,9 @@ struct UnaryHandles {
   Handle<Tensor, Tensor, Tensor, int64_t> double_backward;
 };
 
+// grad times the second derivative at a complex z, in operator calls.
+using ComplexCurvature = Tensor (*)(const Tensor& grad, const Tensor& z);
+
 struct UnaryOptions {
   std::string name;
   Promotion promotion = Promotion::CommonFloat;
@@ -26,6 +29,8 @@ struct UnaryOptions {
   std::string backward = name + "_backward";
   Contiguous contiguous = Contiguous::Never;
   Counterpart aten = {};
+  // Of a holomorphic function, whose value and backward take complex tensors too.
+  ComplexCurvature complex_curvature = nullptr;
 };
 
 struct UnaryBodies {

@@ -13,7 +13,7 @@ from torch.distributed.tensor._op_schema import OpSchema, OpStrategy, RuntimeSch
 from torch.distributed.tensor._ops.utils import expand_to_full_mesh_op_strategy
 from torch.distributed.tensor.placement_types import _StridedShard
 
-from torch_ext._table import OVERLOADS, Form, Kind, Overload
+from torch_ext._table import PRIMITIVES, Form, Kind, Overload
 
 
 def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
@@ -60,7 +60,7 @@ def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
 def install(_: ModuleType) -> None:
     """The public `register_sharding` of torch 2.11 fails where the first argument is a number."""
     propagator = DTensor._op_dispatcher.sharding_propagator
-    for overload in OVERLOADS:
+    for overload in PRIMITIVES:
         # A number can change the result's dtype or length, so all are part of the cache's key.
         keywords = [a.name for a in overload.op._schema.arguments if a.kwarg_only]
         info = RuntimeSchemaInfo(static_argnum=0, static_kwargkey=keywords or None)

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch._prims_common import compute_elementwise_output_strides
 from torch._prims_common.wrappers import _maybe_resize_out
 
-from torch_ext._table import LIBRARY, OVERLOADS, FactoryShape, Form, Kind, Overload, tensors_in
+from torch_ext._table import LIBRARY, PRIMITIVES, FactoryShape, Form, Kind, Overload, tensors_in
 
 
 def arange_bounds(args: Sequence[Any]) -> tuple[Any, Any, Any]:
@@ -92,7 +92,7 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
     on_cpu = all(getattr(t, "fake_device", t.device).type != "cuda" for t in inputs)
     # Where inputs are cast beforehand, the layout follows the copies. CUDA casts as it reads.
     if on_cpu or not overload.casts:
-        inputs = [t.to(dtype) for t in inputs]
+        inputs = tensors_in(overload.promoted(args, overload.promoted_dtype(args)))
     inputs = list(torch.broadcast_tensors(*inputs))
     shape = inputs[0].shape
     strides = compute_elementwise_output_strides(*inputs)
@@ -125,7 +125,7 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
 
 
 def install() -> None:
-    for overload in OVERLOADS:
+    for overload in PRIMITIVES:
         # A fake kernel, unlike a meta one, chooses its result's device.
         if overload.kind == Kind.Factory:
             torch.library.register_fake(overload.op, partial(fake_factory, overload), lib=LIBRARY)

@@ -16,7 +16,7 @@ from torch_ext._integration import formulas
 from torch_ext._integration.caches import salt
 from torch_ext._integration.changing_numbers import call_with_numbers
 from torch_ext._integration.private import or_else
-from torch_ext._table import OVERLOADS, Form, Kind, Overload
+from torch_ext._table import PRIMITIVES, Form, Kind, Overload
 
 
 def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
@@ -24,7 +24,8 @@ def decompose(overload: Overload, *given: Any, **options: Any) -> Any:
     dtype = overload.result_dtype(args, options.get("dtype"))
     if options.get("pin_memory"):
         return NotImplemented
-    if formula := formulas.registered.get(overload.op.overloadpacket):
+    formula = formulas.registered.get(overload.op.overloadpacket)
+    if formula and not overload.promoted_dtype(args, options.get("dtype")).is_complex:
         where = {"device": options.get("device") or "cpu"} if overload.kind == Kind.Factory else {}
         result = formula(dtype, *args, **where)
         if result is not NotImplemented:
@@ -44,7 +45,7 @@ def install(lowering: ModuleType) -> None:
         sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
         salt(lowering.config, "formulas", hashlib.sha256(sources).hexdigest())
 
-        for overload in OVERLOADS:
+        for overload in PRIMITIVES:
             if overload.form == Form.Functional:
                 lowering.make_fallback(overload.op, warn=False)  # for when `decompose` declines
                 decompositions[overload.op] = partial(decompose, overload)

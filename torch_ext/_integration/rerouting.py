@@ -119,7 +119,9 @@ def hook_autograd(route: Route) -> None:
 @or_else("compiled code does not follow the drop-in mode")
 def install(dynamo: ModuleType) -> None:
     routes, overloads = {}, {overload.op: overload for overload in OVERLOADS}
-    for index, (atens, ours, differentiates) in enumerate(_C.routes()):
+    for index, (atens, ours, differentiates, in_eager_only) in enumerate(_C.routes()):
+        if in_eager_only:
+            continue
         aten, overload = find_overload(*atens), find_overload(*ours)
         routes[aten] = Route(index, aten, overloads[overload], differentiates)
         if differentiates:

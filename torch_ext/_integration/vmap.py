@@ -12,7 +12,7 @@ from torch_ext._api.arguments import exact_end
 from torch_ext._integration.fake import check_ends
 from torch_ext._table import (
     LIBRARY,
-    OVERLOADS,
+    PRIMITIVES,
     Form,
     Kind,
     Overload,
@@ -51,13 +51,15 @@ def pointwise_rule(
 ) -> tuple[Any, Any]:
     in_dims = [dim if isinstance(dim, int) else None for dim in in_dims]  # a mask has a list
     # A batch of 0-d tensors has a dimension, which would let it take part in type promotion.
-    dtype = overload.result_dtype(samples(args, in_dims))
+    sample = samples(args, in_dims)
+    promoted, dtype = overload.promoted_dtype(sample), overload.result_dtype(sample)
+    is_inexact = dtype.is_floating_point or dtype.is_complex
     aligned = align(args, in_dims)
     first = int(overload.form == Form.Inplace)
-    if dtype.is_floating_point and overload.result_dtype(aligned) != dtype:
+    if (is_inexact or overload.mask is not None) and overload.promoted_dtype(aligned) != promoted:
         # A degree must not be rounded, so it goes in at float32 or wider.
-        common = torch.promote_types(dtype, torch.float32) if overload.max_degree else dtype
-        aligned[first:] = [a.to(common) if isinstance(a, Tensor) else a for a in aligned[first:]]
+        common = torch.promote_types(dtype, torch.float32) if overload.max_degree else promoted
+        aligned[first:] = overload.promoted(aligned, common)[first:]
 
     if overload.form == Form.Inplace:
         if in_dims[0] is None:
@@ -65,7 +67,7 @@ def pointwise_rule(
         overload.op(*aligned, **keywords)
         return args[0], in_dims[0]
     results = overload.op(*aligned, **keywords)
-    cast = Tensor.to if dtype.is_floating_point else narrow
+    cast = Tensor.to if is_inexact else narrow
     dims = [0 if is_wanted else None for is_wanted in overload.wanted(args)]
     return tree_map_only(Tensor, lambda result: cast(result, dtype), results), overload.returned(
         dims
@@ -84,7 +86,7 @@ def factory_rule(
 
 def install() -> None:
     rules = {Kind.Pointwise: pointwise_rule, Kind.Factory: factory_rule}
-    for overload in OVERLOADS:
+    for overload in PRIMITIVES:
         takes_tensors = any(a.type == torch.TensorType.get() for a in overload.op._schema.arguments)
         if takes_tensors and overload.form != Form.Out:  # as in ATen, out= cannot be batched
             rule = partial(rules[overload.kind], overload)
