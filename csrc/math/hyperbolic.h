@@ -77,8 +77,11 @@ template <typename V>
 EXT_INLINE V half_log_of_sum(V major, V minor, V error, int shift = 0) {
   using T = element_t<V>;
   const V sum = major + minor;
-  const V power = on_bits(sum * V(std::numbers::sqrt2), []<typename Integer>(Integer bits) {
-    return bits & Integer(std::bit_cast<Bits<T>>(Limits<T>::infinity()));
+  // The fraction carries into the exponent from sqrt(2) on.
+  const V power = on_bits(sum, []<typename Integer>(Integer bits) {
+    constexpr auto kCarry =
+        std::bit_cast<Bits<T>>(T(2)) - std::bit_cast<Bits<T>>(std::numbers::sqrt2_v<T>);
+    return (bits + Integer(kCarry)) & Integer(std::bit_cast<Bits<T>>(Limits<T>::infinity()));
   });
   constexpr T kUnit = 1 / Limits<T>::epsilon();  // from here on, the last bit is worth 1
   const V k = on_bits(power,
@@ -95,11 +98,12 @@ EXT_INLINE V half_log_of_sum(V major, V minor, V error, int shift = 0) {
   const V inverse = V(1) / above;
 
   const V half_ln2(std::numbers::ln2 / 2);
-  const V head = fma(k, half_ln2, (below + y_lo) * inverse);
-  const V t = fma(-k, half_ln2, head);
-  const V residual = fma(-t, above, below) + fma(-t, y_lo, y_lo);
-  const V square = t * t;
+  const V t = (below + y_lo) * inverse;
+  const V head = fma(k, half_ln2, t);
+  const V t_hi = fma(-k, half_ln2, head);
+  const V residual = fma(-t_hi, above, below) + fma(-t_hi, y_lo, y_lo);
   const V low = fma(residual, inverse, k * (ln2_lo<V>() * V(0.5)));
+  const V square = t * t;
   return head + fma(t * square, fitted::atanh_series(square), low);
 }
 

@@ -39,6 +39,13 @@ def has_atens_derivative(spec, position):
         return False
 
 
+def differentiable_in_place(spec):
+    """ATen's in-place operator, if it has one whose backward does not raise."""
+    if spec.inplace is None or spec.operator in ("asinh", "acosh", "atanh"):
+        return None
+    return getattr(torch.ops.aten, f"{spec.aten.__name__}_")
+
+
 def without_gradient(x):
     """By way of integers, since from torch 2.14 make_fx does not keep a detach."""
     return (x * 2.0**52).long().to(x.dtype) / 2.0**52  # loses nothing of a float32 near 1
@@ -77,7 +84,7 @@ def operator(rng, spec=None):
     make = operands(spec, rng)
     style = rng.choice(["plain", "plain", "masked", "in place", "overwritten"])
     hostile = rng.choice(HOSTILE)
-    in_place = spec.inplace is not None and getattr(torch.ops.aten, f"{spec.aten.__name__}_")
+    in_place = differentiable_in_place(spec)
 
     def step(pool, run):
         tensors = make(pool)

@@ -15,7 +15,7 @@ from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_conte
 
 import torch_ext
 from specs.spec import DropInGradient
-from tests.drop_in.random_programs import IN_ATEN, has_atens_derivative
+from tests.drop_in.random_programs import IN_ATEN, differentiable_in_place, has_atens_derivative
 from tests.support import Recorder, assert_same_bits
 
 # Each with an argument in which ATen differentiates it.
@@ -34,17 +34,17 @@ def on_stock_and_in_the_mode(program):
 def forms(spec, position, shape=(2, 3)):
     """The operator as a function of one tensor, in place too, and a leaf to call it with."""
     tensors = spec.tensors(shape, torch.float64)
+    operator = differentiable_in_place(spec)
 
     def given(x):
         return [x if i == position else t.clone() for i, t in enumerate(tensors)]
 
     def in_place(x):
-        operator = getattr(torch.ops.aten, f"{spec.aten.__name__}_")
         return operator(*spec.self_first(spec.bind(*given(x.clone()))), **spec.keywords)
 
     leaf = tensors[position].requires_grad_()
     yield (lambda x: spec.call(spec.aten, *given(x))), leaf
-    if spec.inplace is not None:
+    if operator:
         yield in_place, leaf
 
 
