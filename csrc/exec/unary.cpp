@@ -12,4 +12,13 @@ UnaryBodies either(bool (*chooses_first)(const Call&), UnaryBodies first, UnaryB
           choose(&UnaryBodies::double_backward)};
 }
 
+Operators with_result_derivatives(Operators of_input, Operators of_result) {
+  of_input[0].derivative = [usual = of_input[0].derivative,
+                            from_result = of_result[0].derivative](const Partial& p) {
+    return p.self_is_result ? from_result(p) : usual(p);
+  };
+  of_result.erase(of_result.begin());
+  return join({of_input, of_result});
+}
+
 }  // namespace ext::ops

@@ -37,6 +37,18 @@ Operators unary(const UnaryOptions& options) {
   return unary(options, bodies, &handles_of<Function>);
 }
 
+// `of_input`, whose derivative takes `of_result`'s where a node has saved only the result.
+Operators with_result_derivatives(Operators of_input, Operators of_result);
+
+// For a function of which ATen saves only the result. FromResult has `slope(y)` and `curvature(y)`
+// in terms of that, which become `name`_backward and `name`_double_backward.
+template <typename FromResult>
+Operators with_result_derivatives(const Operators& of_input, const std::string& name) {
+  const UnaryBodies bodies{nullptr, launch<Unary<FromResult>::template Backward>,
+                           [](const Call& call) { return launch_curvature(call, FromResult()); }};
+  return with_result_derivatives(of_input, unary({name}, bodies));
+}
+
 // Functions that have nothing to declare but their names.
 template <OperatorName... kNames, typename... Functions>
 Operators unary(NamedFunctions<Named<kNames, Functions>...>) {

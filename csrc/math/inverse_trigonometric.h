@@ -127,4 +127,62 @@ EXT_INLINE V atan2(V y, V x) {
   return copysign(detail::from_eighth_turns(eighths, select(steep, -side, side), t, tail), y);
 }
 
+// 1 / sqrt(1 - x^2). The FMA keeps the digits beside the ends.
+template <typename V>
+EXT_INLINE V asin_slope(V x) {
+  return V(1) / sqrt(fma(-x, x, V(1)));
+}
+
+// 1 / (1 + x^2). The factor keeps the square finite for as long as the result is not zero.
+template <typename V>
+EXT_INLINE V atan_slope(V x) {
+  const V factor(0x1p-64);
+  return factor / fma(x * factor, x, factor);
+}
+
+// The derivatives of atan2(y, x), which is the imaginary part of log(z) for z = x + i y. They are
+// zero at the origin, as in ATen, and at infinity.
+template <typename V>
+class AngleDerivatives {
+ public:
+  // Where the sum of squares is not within these limits, the factors take it there.
+  EXT_INLINE AngleDerivatives(V y, V x) : y_(y), x_(x), scale_(1) {
+    const V sum = fma(x, x, y * y);
+    inverse_ = V(1) / sum;
+    const auto small = sum < by_precision<V>(0x1p-120, 0x1p-1000);
+    const auto large = sum > by_precision<V>(0x1p120, 0x1p1000);
+    if (any(small || large)) [[unlikely]] {
+      const V up = by_precision<V>(0x1p90, 0x1p600), down = by_precision<V>(0x1p-90, 0x1p-600);
+      const V largest(Limits<V>::max());
+      const V scale = select(small, up, select(large, down, V(1)));
+      y_ = clamp(y, -largest, largest) * scale;
+      x_ = clamp(x, -largest, largest) * scale;
+      inverse_ = V(1) / at_least(fma(x_, x_, y_ * y_), V(Limits<V>::min()));
+      scale_ = select(abs(x) > largest || abs(y) > largest, V(0), scale);
+    }
+  }
+
+  EXT_INLINE V in_y() const { return over_norm(x_); }
+  EXT_INLINE V in_x() const { return over_norm(-y_); }
+
+  // For k = m + n >= 2 differentiations, m of them in y: the imaginary part of
+  // i^m (-1)^(k - 1) (k - 1)! / z^k.
+  EXT_INLINE V of_order(int m, int n) const {
+    V real = over_norm(y_ - x_) * over_norm(y_ + x_), imaginary = V(-2) * in_y() * in_x();
+    for (int k = 2; k < m + n; ++k) {
+      const V a = in_y() * V(-k), b = in_x() * V(-k);
+      const V next = fma(real, a, -imaginary * b);
+      imaginary = fma(real, b, imaginary * a);
+      real = next;
+    }
+    const V part = m % 2 == 0 ? imaginary : real;
+    return m % 4 < 2 ? part : -part;
+  }
+
+ private:
+  EXT_INLINE V over_norm(V scaled) const { return scaled * inverse_ * scale_; }
+
+  V y_, x_, scale_, inverse_;
+};
+
 }  // namespace ext::math::inline EXT_TARGET

@@ -97,6 +97,13 @@ EXT_INLINE V sine_in_quadrant(V biased, SinCos<V> reduced) {
 
 }  // namespace detail
 
+// sin(x + n pi / 2), which is the sine's derivative of order n, for any x.
+template <typename V>
+EXT_INLINE V shifted_sin(V x, int n) {
+  const auto [biased, r, excess] = detail::quarter_turns(x);
+  return detail::sine_in_quadrant(biased + V(n), detail::sincos_reduced(r, excess));
+}
+
 // Both, for any x.
 template <typename V>
 EXT_INLINE SinCos<V> sincos(V x) {

@@ -22,7 +22,9 @@ def slope_through_origin(spec):
     return spec.slope(*arguments, **spec.keywords) if passes else 0
 
 
-OF_ONE_ARGUMENT = [s for s in POINTWISE if s.slope and s.bound != SEVERAL_ARGUMENTS]
+OF_ONE_ARGUMENT = [
+    s for s in POINTWISE if s.slope and s.tensor_count == 1 and s.bound != SEVERAL_ARGUMENTS
+]
 THROUGH_ORIGIN = [s for s in OF_ONE_ARGUMENT if 0 < slope_through_origin(s) < inf]
 
 

@@ -3,26 +3,6 @@
 #include "exec/unary.h"
 
 namespace ext::ops::error_function {
-namespace {
-
-// In the drop-in mode, the derivative has only the result to work from.
-Operators ndtri() {
-  Operators of_input = unary<Ndtri>(
-      {.name = "ndtri",
-       .aten = {"SpecialNdtriBackward0", HigherOrders::OursOnCopies, Follows::DenseGradient}});
-  Operators of_result = unary(
-      {"ndtri_result"}, {nullptr, launch<Unary<NdtriFromResult>::Backward>, [](const Call& call) {
-                           return launch_curvature(call, NdtriFromResult());
-                         }});
-  of_input[0].derivative = [usual = of_input[0].derivative,
-                            from_result = of_result[0].derivative](const Partial& p) {
-    return p.self_is_result ? from_result(p) : usual(p);
-  };
-  of_result.erase(of_result.begin());
-  return join({of_input, of_result});
-}
-
-}  // namespace
 
 Definitions define() {
   using enum HigherOrders;
@@ -40,7 +20,10 @@ Definitions define() {
           unary<Ndtr>({.name = "ndtr", .aten = {.graph = Graph::ScaledErf}}),
           unary<LogNdtr>({.name = "log_ndtr",
                           .aten = {"SpecialLogNdtrBackward0", OursOnCopies, DenseGradient}}),
-          ndtri(),
+          with_result_derivatives<NdtriFromResult>(
+              unary<Ndtri>({.name = "ndtri",
+                            .aten = {"SpecialNdtriBackward0", OursOnCopies, DenseGradient}}),
+              "ndtri_result"),
       })};
 }
 

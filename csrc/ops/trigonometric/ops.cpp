@@ -1,0 +1,48 @@
+#include "ops/trigonometric/kernels.h"
+
+#include "exec/multivariate.h"
+#include "exec/unary.h"
+
+namespace ext::ops::trigonometric {
+namespace {
+
+// In compiled code, a call of ours would split the loop into which Inductor fuses ATen's.
+Counterpart counterpart(const char* node, HigherOrders higher_orders = HigherOrders::Ours) {
+  return {.node = node, .higher_orders = higher_orders, .in_eager_only = true};
+}
+
+Tensor atan2_backward(const Call& call) {
+  Orders<2> orders;
+  read_orders(call, orders.in, [&] { return orders.total() <= kMaxDerivativeOrder; });
+  return orders.total() == 1 ? launch<Binary<Atan2>::Backward>(call, orders.first() == 0)
+                             : launch<Atan2Partial>(call, orders.in[0], orders.in[1]);
+}
+
+Operators atan2() {
+  const Counterpart aten = counterpart("Atan2Backward0", HigherOrders::OursOnCopies);
+  return multivariate(
+      {.name = "atan2", .overloads = {{.has_inplace = true, .aten = aten}}},
+      MultivariateBodies{launch<Binary<Atan2>::Value>, atan2_backward, [](const Call& call) {
+                           return launch<Binary<Atan2>::Gradients>(call, call.wanted);
+                         }});
+}
+
+}  // namespace
+
+Definitions define() {
+  return {
+      stubs_of<Kernels>(),
+      join({
+          unary<Sin>({.name = "sin", .has_inplace = true, .aten = counterpart("SinBackward0")}),
+          unary<Cos>({.name = "cos", .has_inplace = true, .aten = counterpart("CosBackward0")}),
+          with_result_derivatives<TanFromResult>(
+              unary<Tan>({.name = "tan", .has_inplace = true, .aten = counterpart("TanBackward0")}),
+              "tan_result"),
+          unary<Asin>({.name = "asin", .has_inplace = true, .aten = counterpart("AsinBackward0")}),
+          unary<Acos>({.name = "acos", .has_inplace = true, .aten = counterpart("AcosBackward0")}),
+          unary<Atan>({.name = "atan", .has_inplace = true, .aten = counterpart("AtanBackward0")}),
+          atan2(),
+      })};
+}
+
+}  // namespace ext::ops::trigonometric
