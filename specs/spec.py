@@ -44,6 +44,8 @@ class Uniform:
     def sample(self, shape: tuple[int, ...], dtype: torch.dtype, device: str) -> Tensor:
         low = self.low if dtype.is_signed else max(self.low, 0)
         values = torch.empty(shape, dtype=torch.float64, device=device).uniform_(low, self.high)
+        if dtype.is_complex:
+            values = torch.complex(values, torch.empty_like(values).uniform_(low, self.high))
         return values.to(dtype)
 
 
@@ -65,7 +67,7 @@ GRAD = Uniform(-1, 1)
 
 @dataclass(frozen=True)
 class Ends:
-    """A factory's tensor argument."""
+    """A tensor argument with given values, such as the ends of a range."""
 
     values: Any
 
@@ -133,6 +135,9 @@ class Spec:
     """How many times it is sure to be differentiable."""
     internal: bool = False
     """Whether it only serves other operators, and so has no function in `torch_ext`."""
+    is_regular: bool = True
+    """Whether all its tensors may have one real dtype, and it has an `out` form. Most generic tests
+    assume so, and leave any other operator to the tests of its family."""
     fuses: bool = False
     """Whether Inductor computes this function of one argument in its own loops."""
     drop_in_gradient: DropInGradient = DropInGradient.SAME_BITS
@@ -157,10 +162,6 @@ class Spec:
     def takes_degrees(self) -> bool:
         """Whether its last tensor holds degrees."""
         return any(isinstance(argument, Degrees) for argument in self.arguments)
-
-    @property
-    def takes_mask(self) -> bool:
-        return any(isinstance(argument, Mask) for argument in self.arguments)
 
     @property
     def has_double_backward(self) -> bool:
@@ -237,12 +238,13 @@ class Spec:
         self, size: int, dtype: torch.dtype, device: str
     ) -> tuple[list[Any], dict[str, Any]]:
         """Positional and keyword arguments for a result of `size` elements."""
-        if not self.is_factory:
-            return self.bind(*self.tensors((size,), dtype, device)), dict(self.keywords)
+        given = [size] if self.is_factory else self.tensors((size,), dtype, device)
         args = [
             torch.tensor(a.values, dtype=dtype.to_real(), device=device)
             if isinstance(a, Ends)
             else a
-            for a in self.bind(size)
+            for a in self.bind(*given)
         ]
+        if not self.is_factory:
+            return args, dict(self.keywords)
         return args, {"dtype": dtype, "device": torch.device(device)}

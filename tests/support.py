@@ -13,9 +13,10 @@ from specs.families import SPECS
 from specs.spec import Ends, Uniform, exact_overload
 
 ROOT = Path(__file__).parents[1]
-POINTWISE = [spec for spec in SPECS if not spec.is_factory]
+REGULAR = [spec for spec in SPECS if spec.is_regular]
+POINTWISE = [spec for spec in REGULAR if not spec.is_factory]
 FACTORIES = [spec for spec in SPECS if spec.is_factory]
-WITH_TENSORS = [s for s in SPECS if any(isinstance(a, Uniform | Ends) for a in s.arguments)]
+WITH_TENSORS = [s for s in REGULAR if any(isinstance(a, Uniform | Ends) for a in s.arguments)]
 INTEGER_OF_SIZE = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 ext = torch.ops.ext
@@ -46,14 +47,22 @@ class Call:
         return self.op(*self.args, **self.kwargs)
 
 
+def has_overload(packet, args, kwargs):
+    try:
+        exact_overload(packet, args, kwargs)
+    except RuntimeError:
+        return False
+    return True
+
+
 def calls(spec, dtype, device, size=6):
     """The spec's arguments in each form that the operator has."""
     args, options = spec.sample(size, dtype, device)
     out = torch.zeros_like(spec.ours(*args, **options))
-    forms = [
-        (spec.ours, args, options),
-        (spec.ours, args, {**spec.keywords, spec.out_argument: out}),
-    ]
+    forms = [(spec.ours, args, options)]
+    with_out = (spec.ours, args, {**spec.keywords, spec.out_argument: out})
+    if spec.is_regular or has_overload(*with_out):
+        forms.append(with_out)
     if spec.inplace is not None:
         forms.insert(1, (spec.inplace, spec.self_first(args), dict(spec.keywords)))
     return [Call(exact_overload(*form), *form[1:]).copy() for form in forms]

@@ -41,6 +41,7 @@ class Overload:
     has_output_mask: bool
     promotion: _C.Promotion
     result: _C.Result
+    takes_complex: bool
     mask: int | None
     contiguous_on_cpu: bool
     contiguous_on_cuda: bool

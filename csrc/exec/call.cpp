@@ -118,7 +118,7 @@ Call::Call(const Overload& overload, Arguments stack) : overload(overload), argu
     dtype = result_dtype(*this);
   }
 
-  for (size_t i = 0; i < arguments.size(); ++i) {
+  for (size_t i = 0; i < arguments.size() && !overload.op->takes_complex; ++i) {
     EXT_CHECK(c10::isComplexType(dtype) || !is_complex(arguments[i]), name(), ": ",
               declared[i].name(), " is complex, and can't be safely cast to ", dtype);
   }

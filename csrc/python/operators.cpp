@@ -16,9 +16,10 @@ py::tuple traits_of(const Overload& overload) {
   };
   return py::make_tuple(names(overload.schema.operator_name()), overload.form, op.kind,
                         op.outputs.size(), op.has_output_mask, op.promotion, op.result,
-                        op.mask ? py::cast(*op.mask) : py::none(), op.is_contiguous_on(at::kCPU),
-                        op.is_contiguous_on(at::kCUDA), takes_numbers(overload), op.max_degree,
-                        op.shape, op.batched ? py::object(names(op.batched->name())) : py::none());
+                        op.takes_complex, op.mask ? py::cast(*op.mask) : py::none(),
+                        op.is_contiguous_on(at::kCPU), op.is_contiguous_on(at::kCUDA),
+                        takes_numbers(overload), op.max_degree, op.shape,
+                        op.batched ? py::object(names(op.batched->name())) : py::none());
 }
 
 }  // namespace

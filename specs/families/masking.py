@@ -10,7 +10,7 @@ EVERY_DTYPE = (*FLOATING, *INTEGER, *COMPLEX, torch.bool)
 
 def choice(name: str, variant: str, *arguments: object) -> Spec:
     dtypes = FLOATING[:1] if variant else EVERY_DTYPE
-    return Spec(name, arguments, bound=EXACT, dtypes=dtypes, variant=variant, orders=4)
+    return Spec(name, arguments, bound=EXACT, dtypes=dtypes, variant=variant, is_regular=False)
 
 
 SPECS = [

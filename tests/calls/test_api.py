@@ -9,7 +9,7 @@ import torch
 import torch_ext
 from specs.families import SPECS
 from tests.sampling import each_spec, one_per_signature
-from tests.support import inf, run_python
+from tests.support import calls, inf, run_python
 from torch_ext._integration.fast_calls import FALLBACKS
 
 HOMES = (torch.special, torch.nn.functional, torch)
@@ -56,7 +56,7 @@ def test_the_same_call_as_in_torch(spec, device):
         actual, expected = (on_copies(f, args, options) for f in (ours, builtin(spec, name)))
         torch.testing.assert_close(actual, expected, rtol=1e-4, atol=1e-5, equal_nan=True)
         assert on_copies(FALLBACKS[ours], args, options).equal(actual)
-        if "out" in inspect.signature(ours).parameters:
+        if "out" in inspect.signature(ours).parameters and calls(spec, torch.float32, device)[1:]:
             out = expected.new_empty(0)
             assert ours(*args, **options, out=out) is out and out.equal(actual)
 

@@ -6,11 +6,10 @@ import pytest
 import torch
 
 import torch_ext
-from specs.families import SPECS
 from specs.inputs import random_bits
 from tests.layouts import random_shape, scatter
 from tests.sampling import one_dtype_quick
-from tests.support import FACTORIES, POINTWISE, assert_same_bits, each_dtype, layout
+from tests.support import FACTORIES, POINTWISE, REGULAR, assert_same_bits, each_dtype, layout
 
 TRIALS = 12
 
@@ -100,7 +99,7 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
         assert_same_bits(spec.call(spec.ours, *(t[i] for t in tensors)), expected[i])
 
 
-@one_dtype_quick(SPECS)
+@one_dtype_quick(REGULAR)
 def test_bits_do_not_depend_on_threads(spec, dtype, threads):
     size = 3 * 33_337
     args, _ = spec.sample(size, dtype, "cpu")

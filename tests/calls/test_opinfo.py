@@ -10,8 +10,10 @@ from specs.families import SPEC_BY_NAME, SPECS
 from specs.spec import COMPLEX, FLOATING, INTEGER
 from tests.sampling import SAMPLE, WHOLE, slow
 from tests.support import bits, layout
+from torch_ext._table import OVERLOADS
 
 FACTORIES = {spec.operator for spec in SPECS if spec.is_factory}
+TAKE_COMPLEX = {"linspace", *(overload.name for overload in OVERLOADS if overload.takes_complex)}
 DTYPES = [*FLOATING, *INTEGER, *COMPLEX, torch.bool]
 
 
@@ -39,7 +41,9 @@ def call(function, sample):
 
 def ours(info):
     function = getattr(torch_ext, our_name(info))
-    return (lambda x, n: function(n, x)) if our_name(info) == "polygamma" else function
+    if our_name(info) in ("polygamma", "where"):  # their samples put the tensor first
+        return lambda x, first, *rest: function(first, x, *rest)
+    return function
 
 
 def has_other_values_on_purpose(info, sample, dtype):
@@ -54,11 +58,18 @@ def has_other_values_on_purpose(info, sample, dtype):
 
 def is_special(info):
     """Their reference inputs are extremes at which ATen is wrong. test_accuracy.py has those."""
-    return not info.name.startswith(("clamp", "nn.functional.elu", *FACTORIES))
+    ordinary = ("clamp", "nn.functional.elu", "where", "masked_fill", *FACTORIES)
+    return not info.name.startswith(ordinary)
 
 
 def in_double(info, sample):
-    wide = sample.transform(lambda t: t.double() if torch.is_tensor(t) else t)
+    def widened(t):
+        is_mask = info.name in ("where", "masked_fill") and getattr(t, "dtype", None) == torch.bool
+        if not torch.is_tensor(t) or is_mask:
+            return t
+        return t.to(torch.promote_types(t.dtype, torch.float64))
+
+    wide = sample.transform(widened)
     if info.name in FACTORIES:
         wide.kwargs["dtype"] = torch.promote_types(call(info.op, sample).dtype, torch.float64)
     return wide
@@ -101,7 +112,8 @@ def test_every_operator_has_an_opinfo():
     [(torch.float32, SAMPLE), (torch.int64, SAMPLE), *(slow(dtype, WHOLE) for dtype in DTYPES)],
 )
 def test_samples(info, dtype, device, share):
-    if not info.supports_dtype(dtype, device) or (dtype.is_complex and info.name != "linspace"):
+    lacked = dtype.is_complex and getattr(torch_ext, our_name(info)).__name__ not in TAKE_COMPLEX
+    if lacked or not info.supports_dtype(dtype, device):
         pytest.skip("ATen or torch_ext lacks this dtype")
     generate = None if is_special(info) else info.reference_inputs_func
     for sample in share.among(samples(info, device, dtype, generate), one_in=4):

@@ -32,7 +32,8 @@ def test_overloads_are_atens(spec, suffix):
         name = packet.__name__ + suffix
         found = schemas(getattr(namespace, name)) if hasattr(namespace, name) else {}
         # TorchScript adds overloads on plain numbers, which the dispatcher does not have.
-        return {k: signature(s) for k, s in found.items() if "Tensor" in str(s.returns[0].type)}
+        # `where` of one argument, which returns a list, is `nonzero` by another name.
+        return {k: signature(s) for k, s in found.items() if str(s.returns[0].type) == "Tensor"}
 
     ours, aten = signatures(torch.ops.ext, spec.ours), signatures(torch.ops.aten, spec.aten)
     if not spec.aten_has_out:

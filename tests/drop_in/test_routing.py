@@ -10,12 +10,11 @@ from torch.autograd import forward_ad
 from torch.testing._internal.two_tensor import TwoTensor
 
 import torch_ext
-from specs.families import SPECS
 from specs.spec import FLOATING
 from tests.layouts import random_shape, scatter
-from tests.support import assert_same_bits, calls, ext, inf, layout
+from tests.support import REGULAR, assert_same_bits, calls, ext, inf, layout
 
-IN_ATEN = [spec for spec in SPECS if spec.aten is not None]
+IN_ATEN = [spec for spec in REGULAR if spec.aten is not None]
 overflows_in_aten = torch.tensor([90.0])
 
 

@@ -7,10 +7,10 @@ import torch
 from torch.autograd import forward_ad, grad, gradcheck, gradgradcheck
 from torch.utils.checkpoint import checkpoint
 
-from specs.families import SPECS
 from tests.sampling import in_batches, one_per_signature
 from tests.support import (
     POINTWISE,
+    REGULAR,
     WITH_TENSORS,
     assert_same_bits,
     calls,
@@ -93,7 +93,7 @@ def test_out_refuses_to_differentiate(spec):
         call.run()
 
 
-@pytest.mark.parametrize("spec", SPECS)
+@pytest.mark.parametrize("spec", REGULAR)
 def test_a_write_bumps_the_version_once(spec):
     for call in calls(spec, torch.float32, "cpu")[1:]:
         destination = call.run()

@@ -12,7 +12,7 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from specs.bounds import FIRST_DERIVATIVE, ulp
-from specs.families import SPEC_BY_NAME, SPECS
+from specs.families import SPEC_BY_NAME
 from specs.inputs import hard_inputs
 from specs.spec import FLOATING
 from tests.bounds import assert_within_bound
@@ -21,6 +21,7 @@ from tests.sampling import batches, each_spec, in_batches, one_per_signature, pu
 from tests.support import (
     FACTORIES,
     POINTWISE,
+    REGULAR,
     WITH_TENSORS,
     assert_same_bits,
     calls,
@@ -32,9 +33,11 @@ from tests.support import (
     run_python,
 )
 
-every_spec = pytest.mark.parametrize("spec", SPECS)
+every_spec = pytest.mark.parametrize("spec", REGULAR)
 # One builder makes all second derivatives, which a compiler only calls. A few stand for the rest.
-COMPILED = [s for s in SPECS if not s.operator.endswith("_double_backward") or len(s.arguments) > 4]
+COMPILED = [
+    s for s in REGULAR if not s.operator.endswith("_double_backward") or len(s.arguments) > 4
+]
 DIFFERENTIATED = [spec for spec in COMPILED if spec in WITH_TENSORS]
 REPRESENTATIVES = one_per_signature(public(POINTWISE))
 
@@ -86,7 +89,7 @@ def test_opcheck(spec, device):
     opcheck(spec, device, ("test_schema", "test_autograd_registration", "test_faketensor"))
 
 
-@each_spec(SPECS, quick=one_per_signature(public(SPECS)))
+@each_spec(REGULAR, quick=one_per_signature(public(REGULAR)))
 def test_opcheck_of_aot_dispatch(spec, device):
     opcheck(spec, device, "test_aot_dispatch_dynamic")
 
@@ -241,7 +244,7 @@ def test_fused_elu_loses_no_tail(dtype, device):
 
 @pytest.mark.parametrize("dtype", [torch.float32, *map(slow, FLOATING[1:3])])
 def test_other_fused_functions_lose_no_tail(dtype, device):
-    specs = [replace(spec, bound=ulp(4)) for spec in SPECS if spec.fuses]
+    specs = [replace(spec, bound=ulp(4)) for spec in REGULAR if spec.fuses]
     operators = [spec.ours for spec in specs]
     inputs = [hard_inputs(spec, dtype)[0].to(device) for spec in specs]
     values, opaque = compile_and_list_calls(

@@ -9,9 +9,8 @@ from torch import func
 from torch.autograd import functional
 from torch.fx.experimental.proxy_tensor import make_fx
 
-from specs.families import SPECS
 from tests.sampling import each_spec, one_per_signature, public
-from tests.support import WITH_TENSORS, assert_same_bits, calls, ext, functions
+from tests.support import REGULAR, WITH_TENSORS, assert_same_bits, calls, ext, functions
 
 every_spec = pytest.mark.parametrize("spec", WITH_TENSORS)
 
@@ -100,7 +99,7 @@ def write(call, out_argument, destination):
     return destination
 
 
-@each_spec(SPECS, quick=public(SPECS) + one_per_signature(SPECS))
+@each_spec(REGULAR, quick=public(REGULAR) + one_per_signature(REGULAR))
 def test_functionalize(spec, device):
     for call in calls(spec, torch.float32, device)[1:]:
         destination = call.destination

@@ -8,12 +8,11 @@ import sys
 import pytest
 import torch
 
-from specs.families import SPECS
 from specs.inputs import random_bits
 from specs.spec import FLOATING, INTEGER, Uniform
 from tests.layouts import random_shape, scatter
 from tests.sampling import slow
-from tests.support import POINTWISE, assert_same_bits, inf, layout, nan, run_python
+from tests.support import POINTWISE, REGULAR, assert_same_bits, inf, layout, nan, run_python
 
 PROGRAMS = int(os.environ.get("STRESS_PROGRAMS", "40"))
 IN_ATEN = [s for s in POINTWISE if s.aten is not None and s.exact and not s.is_derivative]
@@ -90,7 +89,7 @@ def test_a_random_program(seed, device):
             )
 
 
-@pytest.mark.parametrize("spec", SPECS)
+@pytest.mark.parametrize("spec", REGULAR)
 def test_extreme_arguments_give_a_result_or_an_error(spec, device):
     """Whatever comes back must come back again, and an error must leave `out` as it was."""
     rng = random.Random(spec.name)

@@ -304,3 +304,14 @@ def sigmoid(dtype: torch.dtype, x: Tensor) -> Any:
     x = widen(x.to(dtype))
     decay = (-x.abs()).exp()
     return (torch.where(x < 0, decay, 1) / (1 + decay)).to(dtype)
+
+
+@formula_of(ext.where)
+def where(dtype: torch.dtype, condition: Tensor, x: Tensor, other: Tensor) -> Any:
+    return torch.where(condition, x, other) if condition.dtype == torch.bool else NotImplemented
+
+
+@formula_of(ext.masked_fill)
+def masked_fill(dtype: torch.dtype, x: Tensor, mask: Tensor, value: Any) -> Any:
+    is_valid = mask.dtype == torch.bool and not (isinstance(value, Tensor) and value.dim())
+    return x.masked_fill(mask, value) if is_valid else NotImplemented
