@@ -8,7 +8,7 @@ import torch
 from tqdm import tqdm
 
 import torch_ext
-from benchmarks import report
+from benchmarks import intel_mkl, report
 from benchmarks.cases import FORMS, IN_CACHE, PLAIN_FORMS, PRESETS, Case, grid
 from benchmarks.measure import measure
 from benchmarks.peers import PEERS
@@ -30,6 +30,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--threads", type=int, default=1, help="0 keeps torch's default")
     add("--rounds", type=int, default=15, help="turns that each contender gets")
     add("--peers", nargs="+", choices=PEERS, default=[], help="time these too; install them first")
+    add("--intel-mkl", action="store_true", help="also time ATen on MKL's path for Intel's CPUs")
     add("--no-huge-pages", action="store_true")
     add("--json", type=Path)
     add("--plot", type=Path, help="an image file")
@@ -74,6 +75,10 @@ def main() -> None:
 
     machine = describe() | {"threads": str(torch.get_num_threads())}
     machine["device"] = machine["CPU" if options.device == "cpu" else "GPU"]
+    if path := intel_mkl.report_path():
+        return report.write_json(path, machine, results)
+    if options.intel_mkl:
+        results = intel_mkl.with_intel_speedups(results)
     print(*(f"{key}: {value}" for key, value in machine.items()), "", sep="\n")
     print(report.table(results), "", report.summary(results), sep="\n")
     if options.json:

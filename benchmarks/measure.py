@@ -34,7 +34,7 @@ class Result:
 
 
 def with_backward(function: Callable[..., Tensor], args: list[Any]) -> Callable[[], object]:
-    inputs = [a.requires_grad_() for a in args if isinstance(a, Tensor)]
+    inputs = [a.requires_grad_() for a in args if isinstance(a, Tensor) and a.dtype != torch.bool]
     gradient = torch.ones_like(function(*args))
     return lambda: torch.autograd.grad(function(*args), inputs, gradient)
 
@@ -42,8 +42,10 @@ def with_backward(function: Callable[..., Tensor], args: list[Any]) -> Callable[
 def in_a_chain(
     function: Callable[..., Tensor], args: list[Any], kwargs: dict[str, Any]
 ) -> Callable[[], object]:
+    scales = isinstance(args[0], Tensor) and args[0].dtype != torch.bool
+
     def chain(first: Any, *rest: Any) -> Tensor:
-        return function(first * 2 if isinstance(first, Tensor) else first, *rest, **kwargs) + 1
+        return function(first * 2 if scales else first, *rest, **kwargs) + 1
 
     return partial(torch.compile(with_own_code(chain), fullgraph=True, dynamic=False), *args)
 

@@ -99,13 +99,18 @@ def page(results: Sequence[Result], threads: int) -> Iterator[str]:
             + ", ".join(f"{mean:.1f}x in {dtype}" for dtype, mean in means.items())
             + "."
         )
+        peers = sorted({name for r in chosen for name in r.peer_speedups})
         rows = [
-            [f"`{label}`", *(cell for dtype in dtypes for cell in cells(row.get(dtype)))]
+            [f"`{label}`", *(cell for dtype in dtypes for cell in cells(row.get(dtype), peers))]
             for label, row in by_operator(chosen).items()
         ]
-        headers = ["operator", *(name for dtype in dtypes for name in (f"{dtype}, µs", "speedup"))]
+        ratios = ["speedup", *(f"over {peer}" for peer in peers)]
+        headers = ["operator", *(name for dtype in dtypes for name in (f"{dtype}, µs", *ratios))]
         yield tabulate(rows, headers, tablefmt="github", disable_numparse=True)
 
 
-def cells(result: Result | None) -> tuple[str, str]:
-    return (f"{result.ours_us:,.1f}", f"{result.speedup:.2f}x") if result else ("", "")
+def cells(result: Result | None, peers: Sequence[str]) -> list[str]:
+    if result is None:
+        return [""] * (2 + len(peers))
+    ratios = (result.speedup, *map(result.peer_speedups.get, peers))
+    return [f"{result.ours_us:,.1f}", *(f"{ratio:.2f}x" if ratio else "" for ratio in ratios)]

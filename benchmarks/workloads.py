@@ -127,6 +127,27 @@ def mish_convolution() -> Step:
     return training(lambda: block(images).sum(), images, *block.parameters())
 
 
+def angular_spectrum() -> Step:
+    """Angular-spectrum propagation of a 512 by 512 field, to a new distance."""
+    # Light of 633 nm on a grid of 2 um, through 5 mm. Lengths are in micrometres.
+    field, wavelength, distance = torch.randn(512, 512, dtype=torch.complex64), 0.633, 5000.0
+    squares = torch.fft.fftfreq(512, d=2.0) ** 2
+    axial = 2 * math.pi * (wavelength**-2 - squares[:, None] - squares).sqrt()
+    return lambda: torch.fft.ifft2(torch.fft.fft2(field) * torch.exp(1j * distance * axial))
+
+
+def mixture_e_step() -> Step:
+    """E-step of a Gaussian mixture with 8 components."""
+    points, means, scales = torch.randn(50_000, 1) * 3, torch.randn(8) * 3, torch.rand(8) + 0.5
+    log_weights = torch.randn(8).log_softmax(0)
+
+    def step() -> tuple[Tensor, Tensor]:
+        joint = log_weights - scales.log() - 0.5 * ((points - means) / scales) ** 2
+        return joint.softmax(1), joint.logsumexp(1).sum()
+
+    return step
+
+
 def policy() -> nn.Module:
     sizes = (48, 128, 64, 32)
     hidden = [m for pair in pairwise(sizes) for m in (nn.Linear(*pair), nn.ELU())]
@@ -152,6 +173,8 @@ def gelu_transformer() -> Step:
 
 TARGETS: dict[Callable[[], Step], float] = {
     dirichlet_and_beta_kl: 3,
+    mixture_e_step: 3,
+    angular_spectrum: 2.5,
     probit_regression: 2.5,
     kaiser_sinc_bank: 2.5,
     negative_binomial: 2,
