@@ -16,6 +16,7 @@ from torch._prims_common import (
 from torch_ext._library import _C
 
 LIBRARY = torch.library.Library("ext", "FRAGMENT")
+Contiguous = _C.Contiguous
 FactoryShape = _C.FactoryShape
 Form = _C.Form
 Kind = _C.Kind
@@ -43,8 +44,7 @@ class Overload:
     result: _C.Result
     takes_complex: bool
     mask: int | None
-    contiguous_on_cpu: bool
-    contiguous_on_cuda: bool
+    contiguous: _C.Contiguous
     takes_numbers: bool
     max_degree: int
     shape: _C.FactoryShape
@@ -64,6 +64,15 @@ class Overload:
     def returned(self, results: Sequence[Any]) -> Any:
         """A value for each output, as the operator returns them."""
         return results[0] if self.outputs == 1 else tuple(results)
+
+    def is_contiguous(self, on_cpu: bool, promoted: torch.dtype) -> bool:
+        """Whether a new result is, whatever the inputs' layout."""
+        return {
+            Contiguous.Never: False,
+            Contiguous.OnCpu: on_cpu,
+            Contiguous.IfComplex: promoted.is_complex,
+            Contiguous.Always: True,
+        }[self.contiguous]
 
     @property
     def casts(self) -> bool:

@@ -38,6 +38,9 @@ struct Call {
   void check_supported(c10::ArrayRef<ScalarType> dtypes) const;
 };
 
+template <template <typename> class Functor, typename T>
+constexpr bool kAccepts = requires { typename Functor<T>; };
+
 // Returns body.operator()<T>() for the call's dtype, which one of the functors must accept.
 template <template <typename> class... Functors, typename Typed>
 auto dispatch_dtype(const Call& call, Typed body) {
@@ -50,7 +53,9 @@ auto dispatch_dtype(const Call& call, Typed body) {
   }();
   call.check_supported(dtypes);
 
-  decltype(body.template operator()<float>()) result;
+  constexpr bool kTakesFloat = (kAccepts<Functors, float> || ...);
+  decltype(body.template operator()<std::conditional_t<kTakesFloat, float, c10::complex<float>>>())
+      result;
   const auto run_if_chosen = [&]<typename T>() {
     if (call.dtype == c10::CppTypeToScalarType<T>::value) {
       result = body.template operator()<T>();

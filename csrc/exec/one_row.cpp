@@ -73,7 +73,7 @@ bool run_in_one_row(const Call& call, const BoundKernel& kernel, Outputs& output
   std::ranges::transform(call.inputs, stub.input_types, inputs.begin(), row_of);
   const bool outputs_fit =
       call.destinations.empty()
-          ? !call.overload.op->is_contiguous_on(call.device) || model.is_contiguous()
+          ? !call.overload.op->is_contiguous(call.device, call.dtype) || model.is_contiguous()
           : std::ranges::all_of(call.destinations, fits);
   if (!outputs_fit || std::ranges::min(inputs, {}, &Row::stride).stride < 0) {
     return false;

@@ -59,7 +59,7 @@ void add_outputs(const Call& call, ScalarType result, at::TensorIteratorConfig& 
   for (int i = 0, count = std::popcount(call.wanted); i < count; ++i) {
     if (!call.destinations.empty()) {
       config.add_output(call.destinations[i]);
-    } else if (call.overload.op->is_contiguous_on(call.device)) {
+    } else if (call.overload.op->is_contiguous(call.device, call.dtype)) {
       const auto options = at::device(call.device).dtype(result);
       config.add_owned_output(at::empty(broadcast_shape(call), options));
     } else {

@@ -16,8 +16,7 @@ py::tuple traits_of(const Overload& overload) {
   };
   return py::make_tuple(names(overload.schema.operator_name()), overload.form, op.kind,
                         op.outputs.size(), op.has_output_mask, op.promotion, op.result,
-                        op.takes_complex, op.mask ? py::cast(*op.mask) : py::none(),
-                        op.is_contiguous_on(at::kCPU), op.is_contiguous_on(at::kCUDA),
+                        op.takes_complex, op.mask ? py::cast(*op.mask) : py::none(), op.contiguous,
                         takes_numbers(overload), op.max_degree, op.shape,
                         op.batched ? py::object(names(op.batched->name())) : py::none());
 }
@@ -46,6 +45,11 @@ void bind_operators(py::module_& m) {
       .value("Promoted", Result::Promoted)
       .value("RealPart", Result::RealPart)
       .value("Complex", Result::Complex);
+  py::enum_<Contiguous>(m, "Contiguous")
+      .value("Never", Contiguous::Never)
+      .value("OnCpu", Contiguous::OnCpu)
+      .value("IfComplex", Contiguous::IfComplex)
+      .value("Always", Contiguous::Always);
   py::enum_<FactoryShape>(m, "FactoryShape")
       .value("Length", FactoryShape::Length)
       .value("Progression", FactoryShape::Progression)

@@ -35,7 +35,7 @@ enum class Promotion {
 enum class Result { Promoted, RealPart, Complex };
 
 // A few of ATen's results do not take the layout of their input.
-enum class Contiguous { Never, OnCpu, Always };
+enum class Contiguous { Never, OnCpu, IfComplex, Always };
 
 // How a factory's shape follows from its leading arguments.
 enum class FactoryShape {
@@ -113,8 +113,10 @@ struct Operator {
   Counterpart aten = {};
   BoxedHandle* handle = new_handle();
 
-  bool is_contiguous_on(c10::Device device) const {
-    return contiguous == Contiguous::Always || (contiguous == Contiguous::OnCpu && device.is_cpu());
+  bool is_contiguous(c10::Device device, ScalarType promoted) const {
+    return contiguous == Contiguous::Always ||
+           (contiguous == Contiguous::IfComplex && c10::isComplexType(promoted)) ||
+           (contiguous == Contiguous::OnCpu && device.is_cpu());
   }
   bool casts() const {
     return promotion != Promotion::Self && promotion != Promotion::SelfAndScalars;

@@ -164,10 +164,9 @@ def test_the_mode_takes_the_call_and_its_backward():
 
 
 @pytest.mark.parametrize("dtype", [torch.uint16, torch.float8_e5m2])
-def test_the_mode_leaves_other_dtypes_to_aten(dtype):
+def test_where_takes_any_dtype(dtype):
     x, mask = torch.arange(4).to(dtype), torch.tensor([True, False] * 2)
-    with torch_ext.enabled():
-        assert torch.where(mask, x, torch.ones(4).to(dtype)).float().tolist() == [0, 1, 2, 1]
+    assert ext.where(mask, x, torch.ones(4).to(dtype)).float().tolist() == [0, 1, 2, 1]
 
 
 @pytest.mark.parametrize(

@@ -86,19 +86,19 @@ def fake_factory(
 
 
 def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
-    dtype = overload.result_dtype(args)
+    promoted, dtype = overload.promoted_dtype(args), overload.result_dtype(args)
     inputs = tensors_in(args)
     # A meta kernel sees a fake tensor as a meta one.
     on_cpu = all(getattr(t, "fake_device", t.device).type != "cuda" for t in inputs)
     # Where inputs are cast beforehand, the layout follows the copies. CUDA casts as it reads.
     if on_cpu or not overload.casts:
-        inputs = tensors_in(overload.promoted(args, overload.promoted_dtype(args)))
+        inputs = tensors_in(overload.promoted(args, promoted))
     inputs = list(torch.broadcast_tensors(*inputs))
     shape = inputs[0].shape
     strides = compute_elementwise_output_strides(*inputs)
 
     def fresh() -> Tensor:
-        if overload.contiguous_on_cpu if on_cpu else overload.contiguous_on_cuda:
+        if overload.is_contiguous(on_cpu, promoted):
             return torch.empty(shape, dtype=dtype, device="meta")
         return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 

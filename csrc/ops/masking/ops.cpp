@@ -19,21 +19,30 @@ void check_mask(const Call& call) {
             " must be a boolean tensor, but got a tensor with dtype ", dtype);
 }
 
-template <typename T>
-using WhereOf = Where<SameSize<T>>;
-
 Tensor where_body(const Call& call) {
   check_mask(call);
   for (const Tensor& out : call.destinations) {
     EXT_CHECK(out.scalar_type() == call.dtype, call.name(), ": Expected out type to be ",
               call.dtype, " but got ", out.scalar_type());
   }
-  return launch<WhereOf>(call);
+  EXT_CHECK_SUPPORTED(!c10::isQIntType(call.dtype), call.name(),
+                      " does not support quantized tensors");
+  call.check_supported({call.dtype});
+  Tensor result;
+  for_each_dtype<Where>([&]<typename T>() {
+    if (sizeof(T) == c10::elementSize(call.dtype)) {
+      result = run(call, Where<T>());
+    }
+  });
+  return result;
 }
 
+template <typename T>
+using FillOf = MaskedFill<SameSize<T>>;
+
 Tensor fill(const Call& call, const Scalar& value) {
-  return dispatch_dtype<WhereOf>(call, [&]<typename T>() {
-    return run(call, MaskedFill(std::bit_cast<SameSize<T>>(value.to<T>())));
+  return dispatch_dtype<FillOf>(call, [&]<typename T>() {
+    return run(call, FillOf<T>(std::bit_cast<SameSize<T>>(value.to<T>())));
   });
 }
 
