@@ -35,7 +35,8 @@ def has_atens_derivative(spec, position):
     result = spec.call(spec.aten, *(t.requires_grad_(i == position) for i, t in enumerate(tensors)))
     try:
         return result.requires_grad and bool(torch.autograd.grad(result, tensors[position]))
-    except NotImplementedError:
+    except RuntimeError as error:
+        assert "not implemented" in str(error)
         return False
 
 
