@@ -32,6 +32,7 @@ enum class Follows {
   DenseGradient,  // a copy of the gradient
   Input,
   InputIfRecorded,  // the formula is another one while a graph is created
+  MaskOfLastInput,  // the first gradient is selected by one; the second follows Gradient
 };
 
 struct Counterpart {

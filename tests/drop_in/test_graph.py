@@ -166,7 +166,7 @@ def test_what_aten_does_not_differentiate_may_be_overwritten(spec):
 def test_checkpointing_across_a_switch(spec, reentrant, forward_in_mode):
     position = 0 if spec.takes_degrees else spec.tensor_count - 1
     operator, x = next(forms(spec, position))
-    if spec.name == "zeta.number_second" and not forward_in_mode:
+    if spec.name in ("zeta.number_second", "remainder.number_first") and not forward_in_mode:
         pytest.skip("ATen raises")
 
     def function(x):
