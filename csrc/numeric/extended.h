@@ -42,6 +42,9 @@ struct Extended {
   friend EXT_INLINE Extended operator*(const A& a, const Extended& b) {
     return {a * b.hi, fma(plain(a), b.lo, two_product(plain(a), plain(b.hi)).lo)};
   }
+  friend EXT_INLINE Extended operator*(const Extended& a, const Extended& b) {
+    return {a.hi * b.hi, multiply<V>({plain(a.hi), a.lo}, {plain(b.hi), b.lo}).lo};
+  }
 
   template <typename Mask>
   friend EXT_INLINE Extended select(Mask mask, const Extended& a, const Extended& b) {
