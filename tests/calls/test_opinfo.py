@@ -82,7 +82,7 @@ def expected_value(info, sample, actual):
     finite, mpmath decides.
     """
     expected = call(info.op, in_double(info, sample)).to(actual.dtype)
-    if not is_special(info):
+    if not is_special(info) or actual.is_complex():
         return expected
     disputed = ~(expected.isfinite() & actual.isfinite()) & (bits(expected) != bits(actual))
     if not disputed.any():

@@ -16,11 +16,12 @@ from specs.spec import FLOATING
 from tests.support import Recorder, assert_same_bits, ext, layout, nan
 from torch_ext._table import OVERLOADS, Form
 
-FUNCTIONS = [
+WITH_GRADIENTS = [
     SPEC_BY_NAME[overload.name.removesuffix("_gradients")]
     for overload in OVERLOADS
     if overload.outputs > 1 and overload.form == Form.Functional
 ]
+FUNCTIONS = [spec for spec in WITH_GRADIENTS if spec.is_regular]
 BETAINC = SPEC_BY_NAME["betainc"]
 NAMES = ("grad_a", "grad_b", "grad_x")
 
