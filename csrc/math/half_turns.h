@@ -14,29 +14,35 @@ EXT_INLINE V modulo_two(V x) {
   return fma(round(x * V(0.5)), V(-2), x);
 }
 
-// hi + lo + least, where each part gathers the rounding errors of the one before.
-template <typename V>
-struct ThreePart {
-  V hi;
-  V lo;
-  V least;
-};
-
-// x / pi modulo 2 for any finite x, digit by digit of 1 / pi: Payne and Hanek, SIGNUM Newsletter 18
-// (1983), 19-24. The third part matters only where the first two cancel against a zero of the wave.
-template <typename V>
-EXT_INLINE ThreePart<V> huge_half_turns(V x) {
-  ThreePart<V> sum{V(0), V(0), V(0)};
-  const auto add = [&](V term) {
-    const auto high = two_sum(sum.hi, modulo_two(term));
-    const auto low = two_sum(sum.lo, high.lo);
-    sum = {modulo_two(high.hi), low.hi, sum.least + low.lo};
-  };
+// Calls add(term) with terms in [-1, 1] whose sum is x / pi modulo 2, for any finite x, digit by
+// digit of 1 / pi: Payne and Hanek, SIGNUM Newsletter 18 (1983), 19-24. Those under `negligible`
+// may be left out. So may the first digits, whose products are even integers.
+template <typename V, typename Add>
+EXT_INLINE void for_half_turn_terms(V x, V negligible, Add add) {
+  const V unit(Precision<V>::unit_roundoff), base(1 / Precision<V>::unit_roundoff);
+  bool unfinished = true;
   fitted::for_inverse_pi_digits(element_t<V>(), [&](element_t<V> digit) {
-    x = x * V(Precision<V>::unit_roundoff);
-    const auto [hi, lo] = two_product(x, V(digit));
-    add(hi);
-    add(lo);
+    if (!unfinished) {
+      return;
+    }
+    const auto matters = abs(x) > negligible;
+    unfinished = any(matters);
+    x = select(matters, x, V(0)) * unit;
+    if (any(matters && abs(x) < base)) {
+      const auto [hi, lo] = two_product(x, V(digit));
+      add(modulo_two(hi));
+      add(modulo_two(lo));
+    }
+  });
+}
+
+// Their sum, to an absolute error of a few u^2.
+template <typename V>
+EXT_INLINE TwoPart<V> huge_half_turns(V x) {
+  TwoPart<V> sum{V(0), V(0)};
+  for_half_turn_terms(x, V(0), [&](V term) {
+    const auto [hi, lo] = two_sum(sum.hi, term);
+    sum = {modulo_two(hi), sum.lo + lo};
   });
   return sum;
 }

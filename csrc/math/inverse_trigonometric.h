@@ -2,51 +2,49 @@
 // small t. Where the rounding of t would show in the result, its error is carried along.
 #pragma once
 
-#include <numbers>
-
 #include "math/coefficients/inverse_trigonometric.h"
+#include "math/pi.h"
 
 namespace ext::math::inline EXT_TARGET {
 
 namespace detail {
 
+// eighths pi / 4 + t (1 + bend), rounded once. The first term is zero or else the larger.
 template <typename V>
-EXT_INLINE TwoPart<V> quarter_pi() {
-  const auto [hi, lo] =
-      two_part_cast<element_t<V>>({std::numbers::pi / 4, 1.2246467991473532e-16 / 4});
-  return {V(hi), V(lo)};
+EXT_INLINE V from_eighth_turns(V eighths, TwoPart<V> t, V bend) {
+  const auto [hi, lo] = pi_times<V>(0.25);
+  const V head = fma(eighths, hi, t.hi);
+  const V lost = fma(eighths, hi, -head) + t.hi;
+  return head + fma(t.hi, bend, lost + fma(eighths, lo, t.lo));
 }
 
-// eighths pi / 4 + factor (t + tail), rounded once. The factor is a power of two with a sign, and
-// the first term is zero or else the larger.
+// c / x within 6%, which is enough to scale a rounding error. Negating a float's bits nearly
+// negates its logarithm. c is 1 or 1/2, and |x| from 0, where it is finite, to 1/8 of the largest
+// number.
 template <typename V>
-EXT_INLINE V from_eighth_turns(V eighths, V factor, V t, V tail) {
-  const auto [hi, lo] = quarter_pi<V>();
-  const V offset = factor * t;
-  const V head = fma(eighths, hi, offset);
-  const V lost = fma(eighths, hi, -head) + offset;
-  return head + fma(factor, tail, fma(eighths, lo, lost));
-}
-
-// 1 / x within 6%, which is enough to scale a rounding error. Negating a float's bits nearly
-// negates its logarithm. For x from 0, where it is finite, to a quarter of the largest number.
-template <typename V>
-EXT_INLINE V rough_reciprocal(V x) {
+EXT_INLINE V rough_quotient(double c, V x) {
   using T = element_t<V>;
-  return on_bits(x, []<typename Integer>(Integer bits) {
-    return Integer(std::bit_cast<Bits<T>>(T(1)) + std::bit_cast<Bits<T>>(T(0.95))) - bits;
+  return on_bits(x, [=]<typename Integer>(Integer bits) {
+    return Integer(std::bit_cast<Bits<T>>(T(c)) + std::bit_cast<Bits<T>>(T(0.95))) - bits;
   });
 }
 
-// asin(t) = t + tail, for t = a up to 1/2 and t = sqrt((1 - a) / 2) beyond. It is NaN for a > 1.
+// The arcsine of a in [0, 1] is a (1 + bend) up to 1/2. Beyond, it is pi / 2 less the arc whose
+// chord is sqrt(2 - 2 a), and that arc is chord (1 + bend). For a > 1 the chord is NaN.
 template <typename V>
-EXT_INLINE TwoPart<V> folded_arcsine(V a) {
-  const V half_gap = fma(a, V(-0.5), V(0.5));
-  const V t = at_most(sqrt(half_gap), a);
-  const V square = at_most(a * a, half_gap);
-  const V error = select(a > V(0.5), fma(-t, t, half_gap) * rough_reciprocal(t + t), V(0));
-  return {t, fma(t * square, fitted::arcsine_remainder(square), error)};
-}
+struct Arc {
+  V chord_squared;
+  V chord;
+  V bend;
+
+  EXT_INLINE explicit Arc(V a) : chord_squared(fma(a, V(-2), V(2))), chord(sqrt(chord_squared)) {
+    const V square = at_most(a * a, fma(a, V(-0.5), V(0.5)));
+    bend = square * fitted::arcsine_remainder(square);
+  }
+
+  // What the rounding of the chord lost, given the chord with either sign.
+  EXT_INLINE V error_of(V t) const { return fma(-t, t, chord_squared) * rough_quotient(0.5, t); }
+};
 
 // The legs of a right triangle, scaled so that their sum is finite, and so that the residual of
 // their quotient underflows only where it is negligible. Limits follow C's atan2.
@@ -75,8 +73,10 @@ EXT_INLINE Legs<V> scaled_legs(V a, V b) {
 template <typename V>
 EXT_INLINE V asin(V x) {
   const V a = abs(x);
-  const auto [t, tail] = detail::folded_arcsine(a);
-  return copysign(select(a > V(0.5), detail::from_eighth_turns(V(2), V(-2), t, tail), t + tail), x);
+  const detail::Arc<V> arc(a);
+  const V folded =
+      detail::from_eighth_turns(V(2), {-arc.chord, -arc.error_of(arc.chord)}, arc.bend);
+  return copysign(select(a > V(0.5), folded, fma(a, arc.bend, a)), x);
 }
 
 // acos(x) = pi / 2 - asin(x) up to 1/2 in size. Beyond, it is 2 asin(sqrt((1 - |x|) / 2)), or pi
@@ -84,11 +84,11 @@ EXT_INLINE V asin(V x) {
 template <typename V>
 EXT_INLINE V acos(V x) {
   const V a = abs(x);
-  const auto [t, tail] = detail::folded_arcsine(a);
+  const detail::Arc<V> arc(a);
   const auto folded = a > V(0.5);
-  const V two = copysign(V(2), x);
-  return detail::from_eighth_turns(select(folded, V(2) - two, V(2)),
-                                   select(folded, two, two * V(-0.5)), t, tail);
+  const V t = select(folded, copysign(arc.chord, x), -x);
+  return detail::from_eighth_turns(select(folded, V(2) - copysign(V(2), x), V(2)),
+                                   {t, select(folded, arc.error_of(t), V(0))}, arc.bend);
 }
 
 // atan(a) = pi / 4 + atan((a - 1) / (a + 1)) from 0.6, and pi / 2 + atan(-1 / a) from 2. With these
@@ -101,14 +101,14 @@ EXT_INLINE V atan(V x) {
   const V t = select(large, V(-1), a - center) / select(large, a, fma(a, center, V(1)));
   const V eighths = select(large, V(2), center);
   const V square = t * t;
-  const auto [hi, lo] = detail::quarter_pi<V>();
-  const V offset = t + fma(t * square, fitted::wide_arctangent_remainder(square), eighths * lo);
+  const auto [hi, lo] = pi_times<V>(0.25);
+  const V offset = t + fma(t * square, fitted::arctangent_remainder(square), eighths * lo);
   return copysign(fma(eighths, hi, offset), x);
 }
 
 // The angle of (x, y), with the limits and signed zeros of C. For legs n <= d, the angle is
 // atan(n / d) up to n = d / 2, and pi / 4 + atan((n - d) / (n + d)) beyond, where n - d is exact.
-// Reflections in the diagonal and in the y axis give the other octants.
+// In the next three octants, the angle is that plus -2, 2 and -4 eighths of a turn, in size.
 template <typename V>
 EXT_INLINE V atan2(V y, V x) {
   const auto [n, d] = detail::scaled_legs(abs(y), abs(x));
@@ -116,15 +116,15 @@ EXT_INLINE V atan2(V y, V x) {
   const V top = fma(-center, d, n);
   const V bottom = fma(center, n, d);
   const V t = top / bottom;
+
+  const V behind = V(2) - copysign(V(2), x);
+  const V eighths = center + select(abs(y) > abs(x), behind - V(2), -behind);
   const V residual = fma(-t, fma(center, n, d - bottom), fma(-t, bottom, top));
   const V square = t * t;
-  const V tail = fma(t * square, fitted::arctangent_remainder(square),
-                     residual * detail::rough_reciprocal(bottom));
-
-  const auto steep = abs(y) > abs(x);
-  const V side = copysign(V(1), x);
-  const V eighths = fma(-side, select(steep, center, V(2) - center), V(2));
-  return copysign(detail::from_eighth_turns(eighths, select(steep, -side, side), t, tail), y);
+  const V angle =
+      detail::from_eighth_turns(eighths, {t, residual * detail::rough_quotient(1, bottom)},
+                                square * fitted::arctangent_remainder(square));
+  return copysign(angle, y);
 }
 
 // 1 / sqrt(1 - x^2). The FMA keeps the digits beside the ends.

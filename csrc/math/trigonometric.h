@@ -6,6 +6,7 @@
 
 #include "math/coefficients/trigonometric.h"
 #include "math/half_turns.h"
+#include "math/pi.h"
 
 namespace ext::math::inline EXT_TARGET {
 
@@ -46,19 +47,37 @@ EXT_INLINE QuarterTurns<V> moderate_quarter_turns(V x) {
   return {biased, r, fma(k, third, fma(k, second, r - head))};
 }
 
+// Removes from x its nearest multiple of `step`, a power of two, and returns that.
+template <typename V>
+EXT_INLINE V take_multiple(V& x, double step) {
+  const V bias = rounding_bias<V>() * V(step);
+  const V multiple = (x + bias) - bias;
+  x = x - multiple;
+  return multiple;
+}
+
+// No float is nearer than 2^-31 half turns to a multiple of pi / 2, and no double than 2^-63. So
+// x / pi is summed to a sixteenth of a rounding of that, in three bins. The first two are exact:
+// they have steps of 16 u and 256 u^2, and no sum has more than 12 terms that are not zero.
 template <typename V>
 EXT_OUTLINE QuarterTurns<V> any_quarter_turns(V x) {
-  const auto [hi, lo, least] = huge_half_turns(x);
-  const V k = round_product(hi, V(2));
-  const auto near = two_sum(fma(k, V(-0.5), hi), lo);
-  const auto pi = two_part_cast<element_t<V>>({std::numbers::pi, 1.2246467991473532e-16});
-  const auto r = multiply<V>(two_sum(near.hi, near.lo + least), {V(pi.hi), V(pi.lo)});
-  const auto [sum, error] = two_sum(r.hi, r.lo);
+  constexpr double kStep = 16 * Precision<V>::unit_roundoff;
+  const auto huge = abs(x) > moderate_angle_limit<V>() && abs(x) < infinity<V>();
+  V coarse(0), fine(0), rest(0);
+  for_half_turn_terms(select(huge, x, V(0)), by_precision<V>(0x1p-59, 0x1p-120), [&](V term) {
+    coarse = coarse + take_multiple(term, kStep);
+    fine = fine + take_multiple(term, kStep * kStep);
+    rest = rest + term;
+  });
+  const V k = round_product(coarse, V(2));
+  const auto near = two_sum(fma(k, V(-0.5), coarse), fine);
+  const auto [turns, turns_error] = two_sum(near.hi, near.lo + rest);
+  const auto r = multiply<V>({turns, turns_error}, pi_times<V>(1));
+  const V sum = r.hi + r.lo;
 
   const auto usual = moderate_quarter_turns(x);
-  const auto huge = abs(x) > moderate_angle_limit<V>();
   return {select(huge, k + rounding_bias<V>(), usual.biased), select(huge, sum, usual.r),
-          select(huge, -error, usual.excess)};
+          select(huge, (sum - r.hi) - r.lo, usual.excess)};
 }
 
 // An infinite x gives NaN.
@@ -95,6 +114,12 @@ EXT_INLINE V sine_in_quadrant(V biased, SinCos<V> reduced) {
   return select(code == V(0), reduced.sin, reduced.cos) * copysign(V(1), code);
 }
 
+// The v with r cot(r) = 1 - r v, at r - excess. The slope of r cot(r) is within 5% of -0.7 r.
+template <typename V>
+EXT_INLINE V cotangent_deficit(V r, V excess) {
+  return fma(r, V(11.0 / 32), -fma(r, fitted::cotangent_remainder(r * r), V(0.7) * excess));
+}
+
 }  // namespace detail
 
 // sin(x + n pi / 2), which is the sine's derivative of order n, for any x.
@@ -128,8 +153,7 @@ EXT_INLINE V cos(V x) {
 template <typename V>
 EXT_INLINE V tan(V x) {
   const auto [biased, r, excess] = detail::quarter_turns(x);
-  // g = 1 - r v, where v is near 11 r / 32. The slope of g is within 5% of -0.7 r.
-  const V v = fma(r, V(11.0 / 32), -fma(r, fitted::cotangent_remainder(r * r), V(0.7) * excess));
+  const V v = detail::cotangent_deficit(r, excess);
   const V g = fma(-r, v, V(1));
   const V g_excess = fma(r, v, g - V(1));
 
@@ -141,6 +165,17 @@ EXT_INLINE V tan(V x) {
   const V residual = fma(-quotient, bottom_excess, fma(quotient, bottom, -top) + top_excess);
   const V ratio = fma(-residual, inverse, quotient);
   return select(even, ratio, -ratio);
+}
+
+// 1 + tan(x)^2, for any x. A slope can do without the correction.
+template <typename V>
+EXT_INLINE V tan_slope(V x) {
+  const auto [biased, r, excess] = detail::quarter_turns(x);
+  const V angle = r - excess;
+  const V g = fma(-r, detail::cotangent_deficit(r, excess), V(1));
+  const auto even = detail::quadrant_code(biased) == V(0);
+  const V ratio = select(even, angle, g) / select(even, g, angle);
+  return fma(ratio, ratio, V(1));
 }
 
 }  // namespace ext::math::inline EXT_TARGET

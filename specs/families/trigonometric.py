@@ -9,7 +9,7 @@ from mpmath import mpf
 
 from specs.bounds import ELEMENTARY
 from specs.builders import binary
-from specs.spec import AROUND_ZERO, FLOATING, GRAD, Spec, Uniform
+from specs.spec import AROUND_ZERO, FLOATING, GRAD, DropInGradient, Spec, Uniform
 
 ANGLE = Uniform(-10, 10)
 SINE = Uniform(-1, 1)
@@ -66,6 +66,7 @@ SPECS = [
         of_finite(lambda x: mp.sec(x) ** 2),
         bound=ELEMENTARY,
         edges=ANGLE_EDGES,
+        drop_in_gradient=DropInGradient.CLOSE,
     ),
     Spec(
         "asin", (SINE,), of_sine(mp.asin), of_sine(asin_slope), bound=ELEMENTARY, edges=SINE_EDGES

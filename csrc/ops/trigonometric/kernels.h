@@ -23,7 +23,7 @@ struct TanFromResult {
 
 EXT_FUNCTION(Sin, Light, math::sin(x), math::cos(x));
 EXT_FUNCTION(Cos, Light, math::cos(x), -math::sin(x));
-EXT_FUNCTION(Tan, Heavy, math::tan(x), TanFromResult::slope(math::tan(x)));
+EXT_FUNCTION(Tan, Heavy, math::tan(x), math::tan_slope(x));
 EXT_FUNCTION(Asin, Heavy, math::asin(x), math::asin_slope(x));
 EXT_FUNCTION(Acos, Heavy, math::acos(x), -math::asin_slope(x));
 EXT_FUNCTION(Atan, Light, math::atan(x), math::atan_slope(x));

@@ -18,12 +18,11 @@ def remainder(name: str, function: Callable[[mpf], mpf], of: str, largest: float
         lambda x: (ratio(x) - 1) / x,
         (0, largest**2),
         weight=lambda x: x / ratio(x),
-        tolerance=0.2,
+        tolerance=0.12,
     )
 
 
 FITS = [
     remainder("arcsine_remainder", mp.asin, "asin", 0.5),
-    remainder("arctangent_remainder", mp.atan, "atan", 0.5),
-    remainder("wide_arctangent_remainder", mp.atan, "atan", 0.6),
+    remainder("arctangent_remainder", mp.atan, "atan", 0.6),
 ]
