@@ -37,6 +37,25 @@ Operators unary(const UnaryOptions& options) {
   return unary(options, bodies, &handles_of<Function>);
 }
 
+// Complex curvatures: f'' = sign g', for a function g.
+template <typename Other, int kSign = 1>
+Tensor slope_of_other(const Tensor& grad, const Tensor& z) {
+  return handles_of<Other>.backward(kSign < 0 ? grad.neg() : grad, z);
+}
+
+// f'' = -f'^2, as of a logarithm.
+template <typename Function>
+Tensor minus_squared_slope(const Tensor& grad, const Tensor& z) {
+  return handles_of<Function>.backward(slope_of_other<Function, -1>(grad, z), z);
+}
+
+// f'' = factor f f', as of a tangent.
+template <typename Function, int kFactor>
+Tensor value_times_slope(const Tensor& grad, const Tensor& z) {
+  const UnaryHandles& handles = handles_of<Function>;
+  return handles.backward(product_of_gradients(grad.mul(kFactor), handles.value(z)), z);
+}
+
 // `of_input`, whose derivative takes `of_result`'s where a node has saved only the result.
 Operators with_result_derivatives(Operators of_input, Operators of_result);
 

@@ -19,7 +19,7 @@ EXT_INLINE V gradient_product(V a, V b) {
   return select(b == V(0), V(0), chain(a, b));
 }
 
-template <Floating T>
+template <Inexact T>
 struct GradientProduct : Pointwise<T, Cost::Copy> {
   template <typename V>
   EXT_INLINE V operator()(V a, V b) const {

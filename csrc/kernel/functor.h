@@ -29,6 +29,9 @@ concept Real = Floating<T> || Integer<T>;
 template <typename T>
 concept ComplexNumber = c10::is_complex<T>::value;
 
+template <typename T>
+concept Inexact = Floating<T> || ComplexNumber<T>;
+
 // The type that arithmetic on T is done in.
 template <typename T>
 using Wide = std::conditional_t<Narrow<T>, float, T>;

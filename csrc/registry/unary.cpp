@@ -37,7 +37,7 @@ Operators unary(const UnaryOptions& options, const UnaryBodies& bodies, UnaryHan
     }
     const Tensor &grad = p.arguments[0].toTensor(), &x = p.arguments[1].toTensor();
     if (grad.is_complex() || x.is_complex()) {
-      return complex_curvature(p.vector.mul(grad), x);
+      return complex_curvature(product_of_gradients(p.vector, grad), x);
     }
     torch::jit::Stack arguments{p.vector, p.arguments[0], p.arguments[1], 2};
     arguments.insert(arguments.end(), p.arguments.begin() + 2, p.arguments.end());

@@ -1,6 +1,7 @@
 #include "ops/activations/kernels.h"
 
 #include "exec/unary.h"
+#include "ops/complex_plane/kernels.h"
 
 namespace ext::ops::activations {
 namespace {
@@ -48,10 +49,11 @@ Definitions define() {
                           .has_inplace = true,
                           .backward = "sigmoid_input_backward",
                           .aten = from_result}),
-          unary<Tanh>({.name = "tanh",
-                       .has_inplace = true,
-                       .backward = "tanh_input_backward",
-                       .aten = from_result}),
+          unary<Tanh, complex_plane::Tanh>({.name = "tanh",
+                                            .has_inplace = true,
+                                            .backward = "tanh_input_backward",
+                                            .aten = from_result,
+                                            .complex_curvature = value_times_slope<Tanh, -2>}),
           unary<LogSigmoid>({.name = "log_sigmoid",
                              .promotion = Self,
                              .backward = "log_sigmoid_input_backward",

@@ -109,9 +109,6 @@ EXT_INLINE V real_sign(V x) {
 }
 
 // The functors below take real and complex dtypes alike.
-template <typename T>
-concept Inexact = Floating<T> || ComplexNumber<T>;
-
 template <Inexact T, Cost kComplexCost>
 using RealOrComplex = Pointwise<T, ComplexNumber<T> ? kComplexCost : Cost::Copy>;
 

@@ -5,6 +5,7 @@
 #include "exec/multivariate.h"
 #include "exec/unary.h"
 #include "ops/activations/kernels.h"
+#include "ops/complex_plane/kernels.h"
 
 namespace ext::ops::elementary {
 namespace {
@@ -61,11 +62,23 @@ Definitions define() {
       stubs_of<Kernels>(),
       join({
           unary(Functions()),
-          unary<Exp>({.name = "exp", .has_inplace = true, .aten = kept}),
+          unary<Exp, complex_plane::Exp>({.name = "exp",
+                                          .has_inplace = true,
+                                          .aten = kept,
+                                          .complex_curvature = slope_of_other<Exp>}),
           unary<Exp2>({.name = "exp2", .has_inplace = true, .aten = kept}),
-          unary<Expm1>({.name = "expm1", .has_inplace = true, .aten = kept}),
-          unary<Log>({.name = "log", .has_inplace = true, .aten = kept}),
-          unary<Log1p>({.name = "log1p", .has_inplace = true, .aten = kept}),
+          unary<Expm1, complex_plane::Expm1>({.name = "expm1",
+                                              .has_inplace = true,
+                                              .aten = kept,
+                                              .complex_curvature = slope_of_other<Exp>}),
+          unary<Log, complex_plane::Log>({.name = "log",
+                                          .has_inplace = true,
+                                          .aten = kept,
+                                          .complex_curvature = minus_squared_slope<Log>}),
+          unary<Log1p, complex_plane::Log1p>({.name = "log1p",
+                                              .has_inplace = true,
+                                              .aten = kept,
+                                              .complex_curvature = minus_squared_slope<Log1p>}),
           unary<Sinc>({.name = "sinc",
                        .has_inplace = true,
                        .aten = {.node = "SincBackward0", .follows = Follows::Input}}),

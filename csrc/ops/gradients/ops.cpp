@@ -12,7 +12,9 @@ Definitions define() {
           {{.schema = "gradient_product(Tensor self, Tensor other)",
             .body = launch<GradientProduct>,
             .promotion = Promotion::Common,
+            .takes_complex = true,
             .derivative = derivative,
+            .is_holomorphic = true,
             .handle = &product_of_gradients}}};
 }
 

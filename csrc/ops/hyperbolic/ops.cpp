@@ -1,6 +1,7 @@
 #include "ops/hyperbolic/kernels.h"
 
 #include "exec/unary.h"
+#include "ops/complex_plane/kernels.h"
 
 namespace ext::ops::hyperbolic {
 
@@ -10,8 +11,14 @@ Definitions define() {
   const Counterpart kept{.graph = Graph::AtensDerivative};
   return {stubs_of<Kernels>(),
           join({
-              unary<Sinh>({.name = "sinh", .has_inplace = true, .aten = kept}),
-              unary<Cosh>({.name = "cosh", .has_inplace = true, .aten = kept}),
+              unary<Sinh, complex_plane::Sinh>({.name = "sinh",
+                                                .has_inplace = true,
+                                                .aten = kept,
+                                                .complex_curvature = slope_of_other<Cosh>}),
+              unary<Cosh, complex_plane::Cosh>({.name = "cosh",
+                                                .has_inplace = true,
+                                                .aten = kept,
+                                                .complex_curvature = slope_of_other<Sinh>}),
               unary<Asinh>({.name = "asinh", .has_inplace = true, .aten = {"AsinhBackward0"}}),
               unary<Acosh>({.name = "acosh", .has_inplace = true, .aten = kept}),
               unary<Atanh>({.name = "atanh", .has_inplace = true, .aten = kept}),

@@ -2,6 +2,7 @@
 
 #include "exec/multivariate.h"
 #include "exec/unary.h"
+#include "ops/complex_plane/kernels.h"
 
 namespace ext::ops::trigonometric {
 namespace {
@@ -33,10 +34,19 @@ Definitions define() {
   return {
       stubs_of<Kernels>(),
       join({
-          unary<Sin>({.name = "sin", .has_inplace = true, .aten = counterpart("SinBackward0")}),
-          unary<Cos>({.name = "cos", .has_inplace = true, .aten = counterpart("CosBackward0")}),
+          unary<Sin, complex_plane::Sin>({.name = "sin",
+                                          .has_inplace = true,
+                                          .aten = counterpart("SinBackward0"),
+                                          .complex_curvature = slope_of_other<Cos>}),
+          unary<Cos, complex_plane::Cos>({.name = "cos",
+                                          .has_inplace = true,
+                                          .aten = counterpart("CosBackward0"),
+                                          .complex_curvature = slope_of_other<Sin, -1>}),
           with_result_derivatives<TanFromResult>(
-              unary<Tan>({.name = "tan", .has_inplace = true, .aten = counterpart("TanBackward0")}),
+              unary<Tan, complex_plane::Tan>({.name = "tan",
+                                              .has_inplace = true,
+                                              .aten = counterpart("TanBackward0"),
+                                              .complex_curvature = value_times_slope<Tan, 2>}),
               "tan_result"),
           unary<Asin>({.name = "asin", .has_inplace = true, .aten = counterpart("AsinBackward0")}),
           unary<Acos>({.name = "acos", .has_inplace = true, .aten = counterpart("AcosBackward0")}),
