@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 
-from specs.bounds import SEVERAL_ARGUMENTS
+from specs.bounds import SEVERAL_ARGUMENTS, Bound
 from specs.spec import FLOATING, GRAD, Spec
 
 
@@ -41,12 +41,17 @@ def multivariate(spec: Spec) -> list[Spec]:
     return [replace(spec, bound=SEVERAL_ARGUMENTS), backward]
 
 
-def binary(spec: Spec, with_numbers: bool = True, selector: tuple[int, ...] = (1,)) -> list[Spec]:
+def binary(
+    spec: Spec,
+    with_numbers: bool = True,
+    selector: tuple[int, ...] = (1,),
+    bound: Bound = SEVERAL_ARGUMENTS,
+) -> list[Spec]:
     """A function of two arguments with its bound, its derivative, and its overloads on numbers.
 
     `selector` ends the arguments of the backward operator.
     """
-    spec = replace(spec, bound=SEVERAL_ARGUMENTS)
+    spec = replace(spec, bound=bound)
     first, second = spec.arguments
     numbers = [
         replace(

@@ -26,15 +26,22 @@ at::Tensor with_strides(const at::Tensor& tensor, at::IntArrayRef strides) {
 
 }  // namespace
 
-GradientLayout::GradientLayout(Follows follows, const at::Tensor& input)
-    : follows_(follows), input_sizes_(input.sizes()), input_strides_(input.strides()) {}
+GradientLayout::GradientLayout(Follows follows, Arguments arguments) : follows_(follows) {
+  const at::Tensor& input = follows == Follows::MaskOfLastInput
+                                ? arguments.back().toTensor()
+                                : std::ranges::find_if(arguments, is_tensor)->toTensor();
+  input_sizes_ = input.sizes();
+  input_strides_ = input.strides();
+}
 
-at::Tensor GradientLayout::conform(const at::Tensor& result, const at::Tensor& grad) const {
+at::Tensor GradientLayout::conform(const at::Tensor& result, size_t input,
+                                   const at::Tensor& grad) const {
   if (!result.defined() || result.dim() < 2 || result.layout() != at::kStrided ||
       result.sizes() != input_sizes_ || is_expanded(input_strides_)) {
     return result;
   }
   const bool follows_input = follows_ == Follows::Input ||
+                             (follows_ == Follows::MaskOfLastInput && input == 0) ||
                              (follows_ == Follows::InputIfRecorded && at::GradMode::is_enabled()) ||
                              (follows_ != Follows::DenseGradient && is_expanded(grad.strides()));
   const at::IntArrayRef model = follows_input ? at::IntArrayRef(input_strides_) : grad.strides();

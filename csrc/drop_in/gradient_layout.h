@@ -8,10 +8,10 @@ namespace ext::drop_in {
 
 class GradientLayout {
  public:
-  GradientLayout(Follows follows, const at::Tensor& input);
+  GradientLayout(Follows follows, Arguments arguments);
 
-  // `result` itself, or a copy of it.
-  at::Tensor conform(const at::Tensor& result, const at::Tensor& grad) const;
+  // `result`, the gradient of that input, or a copy of it.
+  at::Tensor conform(const at::Tensor& result, size_t input, const at::Tensor& grad) const;
 
  private:
   Follows follows_;

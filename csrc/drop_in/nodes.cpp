@@ -65,7 +65,7 @@ class Rerouted final : public Base {
   Rerouted(const Overload& overload, Arguments arguments)
       : backward(*this, overload, arguments),
         traits_(overload.op->aten),
-        layout_(traits_.follows, std::ranges::find_if(arguments, is_tensor)->toTensor()) {
+        layout_(traits_.follows, arguments) {
 #define EXT_COPY(name)                                                                     \
   if constexpr (requires { this->name; }) {                                                \
     this->name = arguments[place_of(overload, #name)].template to<decltype(this->name)>(); \
@@ -79,7 +79,7 @@ class Rerouted final : public Base {
     EXT_COPY(max) EXT_COPY(max_val) EXT_COPY(min) EXT_COPY(min_val) EXT_COPY(n) EXT_COPY(p)
     EXT_COPY(scale) EXT_COPY(self) EXT_COPY(threshold)
     // ATen saves in alphabetical order.
-    EXT_KEEP(max) EXT_KEEP(min) EXT_KEEP(other) EXT_KEEP(self)
+    EXT_KEEP(exponent) EXT_KEEP(max) EXT_KEEP(min) EXT_KEEP(other) EXT_KEEP(self)
 #undef EXT_COPY
 #undef EXT_KEEP
     if constexpr (requires { this->result_; }) {
@@ -100,8 +100,8 @@ class Rerouted final : public Base {
     }
     const std::lock_guard lock(this->mutex_);
     variable_list results = apply_ours(backward, traits_.higher_orders, grads);
-    for (Tensor& result : results) {
-      result = layout_.conform(result, grads[0]);
+    for (size_t i = 0; i < results.size(); ++i) {
+      results[i] = layout_.conform(results[i], i, grads[0]);
     }
     return results;
   }

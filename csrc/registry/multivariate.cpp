@@ -77,15 +77,17 @@ Operators function_overloads(const MultivariateOptions& options, Body body, Deri
                          .derivative = derivative,
                          .gradients = overloads.empty() ? gradients : nullptr,
                          .has_inplace = overload.has_inplace,
+                         .inplace_overload = overload.inplace,
                          .out_overload = overload.out,
-                         .aten = overload.aten});
+                         .aten = overload.aten,
+                         .handle = overloads.empty() ? options.handle : new_handle()});
   }
   return overloads;
 }
 
 Operators multivariate(const MultivariateOptions& options, const MultivariateBodies& bodies) {
   const size_t arity = options.inputs.size();
-  BoxedHandle* const handle = new_handle();
+  BoxedHandle* const handle = options.backward;
   const auto next_order = [handle, arity](const Partial& p) {
     if (p.argument == 0) {
       return with_gradient(*handle, p);
@@ -108,7 +110,7 @@ Operators multivariate(const MultivariateOptions& options, const MultivariateBod
 
 Operators binary(const MultivariateOptions& options, const MultivariateBodies& bodies,
                  BinaryCurvature curvature) {
-  BoxedHandle* const handle = new_handle();
+  BoxedHandle* const handle = options.backward;
   const auto second = [handle, curvature](const Partial& p) {
     if (p.argument == 0) {
       return with_gradient(*handle, p);

@@ -14,6 +14,7 @@ struct OverloadOptions {
   std::string out = "out";
   bool has_inplace = false;
   Counterpart aten = {};
+  const char* inplace = nullptr;  // if not `name`
 };
 
 // The spelling of ATen's special_* operators.
@@ -26,6 +27,9 @@ struct MultivariateOptions {
   Promotion promotion = Promotion::CommonFloat;
   // On tensors alone, and then any on (number, tensor) and (tensor, number).
   std::vector<OverloadOptions> overloads = {{}};
+  // For a curvature that calls the function on tensors, or its backward operator.
+  BoxedHandle* handle = new_handle();
+  BoxedHandle* backward = new_handle();
 };
 
 struct MultivariateBodies {

@@ -87,6 +87,8 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
     tensors = [torch.cat([t, random_bits(count, dtype)]) for t in spec.tensors((count,), dtype)]
     if spec.takes_degrees:
         tensors[-1] = tensors[-1].clamp(max=40)
+    if spec.operator in ("fmod", "remainder") and not dtype.is_floating_point:
+        tensors[-1].masked_fill_(tensors[-1] == 0, 1)
     tensors = [t.to(device) for t in tensors]
     ordered, shuffled = tensors[-1].argsort(), torch.randperm(2 * count, device=device)
 

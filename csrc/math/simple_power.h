@@ -1,0 +1,62 @@
+// The powers that take a few operations. Each is within 1 ULP, and exact where representable.
+#pragma once
+
+#include "math/namespace.h"
+
+namespace ext::math::inline EXT_TARGET {
+
+// x^3, from the square in two parts. From the clamp on it overflows, but its low part does not.
+template <typename V>
+EXT_INLINE V cube(V x) {
+  const V limit = by_precision<V>(0x1p43, 0x1p342);
+  x = clamp(x, -limit, limit);
+  const auto [hi, lo] = two_product(x, x);
+  return fma(hi, x, lo * x);
+}
+
+// 1 / x^2 = r^2 (1 + 2 e), where r is the rounded 1 / x and e = 1 - x r.
+template <typename V>
+EXT_INLINE V inverse_square(V x) {
+  const V r = V(1) / x;
+  const V correction = (r * fma(-x, r, V(1))) * (r + r);
+  return fma(r, r, select(abs(correction) < infinity<V>(), correction, V(0)));
+}
+
+// 1 / sqrt(x) = r (1 + e / 2), where r is the quotient as rounded twice and e = 1 - x r^2.
+template <typename V>
+EXT_INLINE V inverse_sqrt(V x) {
+  const V r = V(1) / sqrt(x);
+  const auto [hi, lo] = two_product(x, r);
+  const V e = fma(-lo, r, fma(-hi, r, V(1)));
+  return select(isnan(e), r, fma(r * V(0.5), e, r));
+}
+
+// x^y for one of the eight exponents that ATen also treats apart. As there, a half power is a
+// square root at -0 and -inf too, where C's pow ignores the sign.
+class SimplePower {
+ public:
+  static bool exists(double y) { return abs(y) == 0.5 || (is_integer(y) && -2 <= y && y <= 3); }
+
+  explicit SimplePower(double y) : halves_(static_cast<int>(2 * y)) {}
+
+  template <typename V>
+  EXT_INLINE V operator()(V x) const {
+    // clang-format off
+    switch (halves_) {
+      case -4: return inverse_square(x);
+      case -2: return V(1) / x;
+      case -1: return inverse_sqrt(x);
+      case 0: return V(1);
+      case 1: return sqrt(x);
+      case 2: return x;
+      case 4: return x * x;
+      default: return cube(x);
+    }
+    // clang-format on
+  }
+
+ private:
+  int halves_;
+};
+
+}  // namespace ext::math::inline EXT_TARGET
