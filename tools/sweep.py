@@ -20,6 +20,7 @@ from specs.spec import Spec
 BLOCK = 1 << 23  # a binade, whose numbers are evenly spaced
 CHUNK = 1 << 15  # keeps the float64 temporaries in cache
 ROW = 1 << 10  # the inputs that share a cubic
+OFFSETS = torch.arange(CHUNK, dtype=torch.int32)
 # Where in a row the reference is taken. The cubic passes through the first four, and the others
 # tell its error. They are uneven, so that they cannot keep step with a period.
 KNOTS = torch.tensor([0, 257, 769, ROW - 1, 101, 509, 929], dtype=torch.int32)
@@ -37,8 +38,7 @@ SciPy in float64 picks the suspects, and mpmath judges them. The bound's allowan
 
 def floats(first: int, last: int, stride: int = 1) -> Tensor:
     """The numbers that have these bits."""
-    bits: Tensor = torch.ops.ext.arange(first, last, stride, dtype=torch.int32)
-    return bits.view(torch.float32)
+    return torch.arange(first, last, stride, dtype=torch.int32).view(torch.float32)
 
 
 def as_numbers(values: Tensor) -> Tensor:
@@ -90,9 +90,8 @@ class Search:
     def examine_block(self, first: int) -> None:
         starts = floats(first, first + BLOCK, ROW).view(torch.int32)[:, None]
         suspects = starts[~(self.row_errors(starts) <= self.floor)]
-        offsets = torch.arange(ROW, dtype=torch.int32)
         for rows in suspects.split(CHUNK // ROW) if len(suspects) else ():
-            self.examine((rows + offsets).view(torch.float32).flatten())
+            self.examine((rows + OFFSETS[:ROW]).view(torch.float32).flatten())
 
     def row_errors(self, starts: Tensor) -> Tensor:
         """For each row, an error that none of its results exceeds, or NaN."""
@@ -112,7 +111,7 @@ class Search:
             first, rows = int(starts[0]), CHUNK // ROW
             chunks = zip(through.split(rows), distances.split(rows), strict=True)
             for i, (values, out) in enumerate(chunks):
-                x = floats(first + i * CHUNK, first + (i + 1) * CHUNK)
+                x = (OFFSETS + (first + i * CHUNK)).view(torch.float32)
                 result = self.ours(x).double().view(rows, ROW)
                 result = result if all_finite else as_numbers(result)
                 torch.amax(result.addmm_(values, CUBICS, alpha=-1).abs_(), 1, out=out)
