@@ -3,6 +3,7 @@
 // for the unit roundoff, and DLMF for NIST's Digital Library of Mathematical Functions.
 #pragma once
 
+#include "numeric/piecewise.h"
 #include "numeric/polynomial.h"
 #include "numeric/precision.h"
 #include "numeric/two_part.h"

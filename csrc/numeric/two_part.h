@@ -1,5 +1,5 @@
 // Numbers held as an unevaluated sum, and the error-free transformations that make them
-// (Knuth's two-sum; Dekker's product, by FMA).
+// (Knuth's two-sum; Dekker's quicker one, and his product, by FMA).
 #pragma once
 
 #include "simd/primitives.h"
@@ -21,6 +21,13 @@ EXT_INLINE TwoPart<V> two_sum(V a, V b) {
   const V sum = a + b;
   const V b_share = sum - a;
   return {sum, (a - (sum - b_share)) + (b - b_share)};
+}
+
+// The same where a is zero or the larger in size.
+template <typename V>
+EXT_INLINE TwoPart<V> fast_two_sum(V a, V b) {
+  const V sum = a + b;
+  return {sum, (a - sum) + b};
 }
 
 // a * b exactly, unless it overflows or the low part underflows.

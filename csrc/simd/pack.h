@@ -61,7 +61,7 @@ EXT_INLINE auto each(Function function, const Pack<R>&... packs) {
   }
 
 // clang-format off
-EXT_UNARY(operator-, x.neg())
+EXT_UNARY(operator-, native::negate(x))
 EXT_UNARY(operator!, ~x)
 EXT_UNARY(abs, native::abs(x))
 EXT_UNARY(sqrt, native::sqrt(x))
@@ -80,6 +80,7 @@ EXT_BINARY(operator>, native::less(b, a))
 EXT_BINARY(operator<=, native::less_equal(a, b))
 EXT_BINARY(operator>=, native::less_equal(b, a))
 EXT_BINARY(copysign, native::copysign(a, b))
+EXT_BINARY(flip_sign, native::flip_sign(a, b))
 EXT_BINARY(at_least, native::at_least(a, b))
 EXT_BINARY(at_most, native::at_most(a, b))
 #ifdef CPU_CAPABILITY_AVX512
@@ -99,12 +100,27 @@ EXT_INLINE Pack<R> on_bits(Pack<R> pack, Function function) {
   return each([&](const R& x) { return native::on_bits(x, function); }, pack);
 }
 
+template <typename R>
+EXT_INLINE Pack<R> shift_right(Pack<R> pack, int count) {
+  return each([=](const R& x) { return native::shift_right(x, count); }, pack);
+}
+
+template <typename T, int kColumns, typename R>
+EXT_INLINE Pack<R> lookup(const Table<T, kColumns>& table, Pack<R> index, int column) {
+  return each([&](const R& r) { return native::lookup(table, r, column); }, index);
+}
+
 #ifdef CPU_CAPABILITY_AVX512
 template <typename R>
 EXT_INLINE Decomposed<Pack<R>> decompose(Pack<R> x) {
   const auto exponent = [](const R& r) { return native::exponent(r); };
   const auto significand = each([](const R& r) { return native::significand(r); }, x);
   return {each(exponent, x) - each(exponent, significand), significand};
+}
+
+template <typename R>
+EXT_INLINE Decomposed<Pack<R>> decompose_normal(Pack<R> x) {
+  return decompose(x);
 }
 #endif
 

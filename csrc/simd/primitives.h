@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simd/scalar.h"
+#include "simd/table.h"
 
 namespace ext::simd::inline EXT_TARGET {
 
@@ -59,27 +60,58 @@ struct Decomposed {
   V significand;
 };
 
-// For a positive, finite x.
-template <typename V>
-EXT_INLINE Decomposed<V> decompose(V x) {
+namespace detail {
+
+// `adjust` maps the exponent's bias to what is subtracted in its place.
+template <typename V, typename Adjust>
+EXT_INLINE Decomposed<V> decompose_with_bias(V x, Adjust adjust) {
   using T = element_t<V>;
   constexpr int kShift = Limits<V>::digits - 1;
   constexpr Bits<T> kOne = Bits<T>{1} << kShift;
-  const auto subnormal = x < V(Limits<V>::min());
   // Half a unit added to the fraction carries into the exponent from 3/2 on.
-  const V carried = on_bits(select(subnormal, x * V(kOne), x), [=]<typename Integer>(Integer bits) {
-    return bits + Integer(kOne / 2);
-  });
-  const V field = on_bits(carried, [=]<typename Integer>(Integer bits) {
-    // A vector shifts a sign in, which would make a NaN that bfloat16's rounding cannot take.
-    const Integer top = (bits >> Integer(kShift)) & Integer(4 * Limits<V>::max_exponent - 1);
-    return top | Integer(std::bit_cast<Bits<T>>(T(kOne)));
+  const V carried =
+      on_bits(x, [=]<typename Integer>(Integer bits) { return bits + Integer(kOne / 2); });
+  const V field = on_bits(shift_right(carried, kShift), [=]<typename Integer>(Integer bits) {
+    return bits | Integer(std::bit_cast<Bits<T>>(T(kOne)));
   });
   const V significand = on_bits(carried, [=]<typename Integer>(Integer bits) {
     return (bits & Integer(kOne - 1)) + Integer(std::bit_cast<Bits<T>>(T(0.75)));
   });
   constexpr T kBias = T(kOne) + (Limits<V>::max_exponent - 1);
-  return {field - select(subnormal, V(kBias + kShift), V(kBias)), significand};
+  return {field - adjust(kBias), significand};
+}
+
+}  // namespace detail
+
+template <typename V>
+EXT_INLINE bool all_positive_and_normal(V x) {
+  return !any(!(x >= V(Limits<V>::min()) && x < infinity<V>()));
+}
+
+// For a positive, normal x.
+template <typename V>
+EXT_INLINE Decomposed<V> decompose_normal(V x) {
+  return detail::decompose_with_bias(x, [](auto bias) { return V(bias); });
+}
+
+// 2^decompose_normal(x).exponent, in fewer steps.
+template <typename V>
+EXT_INLINE V nearest_power_of_two(V x) {
+  using T = element_t<V>;
+  return on_bits(x, []<typename Integer>(Integer bits) {
+    constexpr Bits<T> kOne = Bits<T>{1} << (Limits<V>::digits - 1);
+    return (bits + Integer(kOne / 2)) & Integer(kOne * (2 * Limits<V>::max_exponent - 1));
+  });
+}
+
+// For a positive, finite x.
+template <typename V>
+EXT_INLINE Decomposed<V> decompose(V x) {
+  constexpr int kShift = Limits<V>::digits - 1;
+  const auto subnormal = x < V(Limits<V>::min());
+  return detail::decompose_with_bias(
+      select(subnormal, x * V(int64_t{1} << kShift), x),
+      [&](auto bias) { return select(subnormal, V(bias + kShift), V(bias)); });
 }
 
 // Infinities count as integers.

@@ -113,6 +113,12 @@ EXT_INLINE T copysign(T magnitude, T sign) {
   return std::copysign(magnitude, sign);
 }
 
+// x, negated if `sign` has its sign bit set. For a positive x it is copysign, in fewer steps.
+template <std::floating_point T>
+EXT_INLINE T flip_sign(T x, T sign) {
+  return std::bit_cast<T>(std::bit_cast<Bits<T>>(x) ^ std::bit_cast<Bits<T>>(copysign(T(0), sign)));
+}
+
 template <Number T>
 EXT_INLINE bool isnan(T x) {
   return x != x;
@@ -158,6 +164,12 @@ EXT_INLINE T floor(T x) {
 template <std::floating_point T, typename Function>
 EXT_INLINE T on_bits(T x, Function function) {
   return std::bit_cast<T>(function(std::bit_cast<Bits<T>>(x)));
+}
+
+// Shifts the representation, and zeros into it. A vector's integers would shift their sign in.
+template <std::floating_point T>
+EXT_INLINE T shift_right(T x, int count) {
+  return std::bit_cast<T>(std::bit_cast<Bits<T>>(x) >> count);
 }
 
 // Keeps 13 bits of a double, two more than a 16-bit float has, and sets the last if any was lost.

@@ -15,7 +15,6 @@ struct ThreadRegister {
   EXT_INLINE ThreadRegister(T number) : number(number) {}
   EXT_INLINE operator T() const { return number; }
 
-  EXT_INLINE ThreadRegister neg() const { return -number; }
   EXT_INLINE ThreadRegister round() const { return simd::round(number); }
   EXT_INLINE ThreadRegister floor() const { return simd::floor(number); }
 };
@@ -41,6 +40,7 @@ EXT_BINARY(ThreadRegister<T>, operator-, a - b)
 EXT_BINARY(ThreadRegister<T>, operator*, a * b)
 EXT_BINARY(ThreadRegister<T>, operator/, a / b)
 EXT_BINARY(ThreadRegister<T>, copysign, simd::copysign(a, b))
+EXT_BINARY(ThreadRegister<T>, flip_sign, simd::flip_sign(a, b))
 EXT_BINARY(ThreadRegister<T>, at_least, simd::at_least(a, b))
 EXT_BINARY(ThreadRegister<T>, at_most, simd::at_most(a, b))
 EXT_BINARY(Mask, equal, a == b)
@@ -49,6 +49,11 @@ EXT_BINARY(Mask, less_equal, a <= b)
 // clang-format on
 
 #undef EXT_BINARY
+
+template <typename T>
+EXT_INLINE ThreadRegister<T> negate(ThreadRegister<T> x) {
+  return -x.number;
+}
 
 template <typename T>
 EXT_INLINE ThreadRegister<T> abs(ThreadRegister<T> x) {
@@ -85,6 +90,17 @@ EXT_INLINE ThreadRegister<T> select(Mask mask, ThreadRegister<T> if_true,
 template <typename T, typename Function>
 EXT_INLINE ThreadRegister<T> on_bits(ThreadRegister<T> x, Function function) {
   return simd::on_bits<T>(x, function);
+}
+
+template <typename T>
+EXT_INLINE ThreadRegister<T> shift_right(ThreadRegister<T> x, int count) {
+  return simd::shift_right<T>(x, count);
+}
+
+template <typename T, int kColumns>
+EXT_INLINE ThreadRegister<T> lookup(const Table<T, kColumns>& table, ThreadRegister<T> index,
+                                    int column) {
+  return simd::lookup<T>(table, index, column);
 }
 
 EXT_INLINE bool any(Mask mask) {

@@ -14,10 +14,16 @@ class Target:
     """A function and the weight of its error, sampled inside an interval."""
 
     def __init__(
-        self, function: Callable[[mpf], mpf], weight: Callable[[mpf, mpf], mpf], low: mpf, high: mpf
+        self,
+        function: Callable[[mpf], mpf],
+        weight: Callable[[mpf, mpf], mpf],
+        low: mpf,
+        high: mpf,
+        count: int = GRID_POINTS,
     ) -> None:
+        self.low, self.high = low, high
         # Chebyshev nodes crowd where the error's extrema do, and avoid a 0/0 at either end.
-        cosines = [mp.cospi(mpf(2 * i + 1) / (2 * GRID_POINTS)) for i in range(GRID_POINTS)]
+        cosines = [mp.cospi(mpf(2 * i + 1) / (2 * count)) for i in range(count)]
         self.points = [(low + high) / 2 - (high - low) / 2 * c for c in cosines]
         self.values = [function(x) for x in self.points]
         self.weights = [abs(w) for w in map(weight, self.points, self.values)]
@@ -34,7 +40,7 @@ class Target:
     def minimax(self, degree: int) -> tuple[list[mpf], mpf]:
         """The best polynomial of this degree, and its largest weighted error."""
         count = degree + 2
-        reference = [(2 * i + 1) * GRID_POINTS // (2 * count) for i in range(count)]
+        reference = [(2 * i + 1) * len(self.points) // (2 * count) for i in range(count)]
         for _ in range(MAX_EXCHANGES):
             *coefficients, level = self._equioscillate(reference)
             errors = self.errors(coefficients)
