@@ -34,6 +34,9 @@ def allowances(spec: Spec, tensors: Sequence[Tensor], dtype: torch.dtype) -> tup
         magnitude = spec.call(spec.cancelling, *wide).abs().nan_to_num(0, posinf=0)
     if spec.exponent and dtype not in NARROW:
         divisor = spec.call(spec.exponent, *wide).abs().nan_to_num(1).clamp(1, 1e4)
+    if wider := spec.bound.below_zero:
+        ratio = wider.in_ulp(dtype) / spec.bound.in_ulp(dtype)
+        divisor = torch.where(wide[-1] < 0, ratio * divisor, divisor)
     if dtype in spec.lowest:
         beyond = (wide[-1] < spec.lowest[dtype]) & wide[-1].isfinite()
         divisor = torch.where(beyond, 1e30, divisor)

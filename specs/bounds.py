@@ -38,6 +38,8 @@ class Bound:
     float32: Ulp | Relative
     float64: Ulp | Relative
     narrow: Ulp
+    below_zero: "Bound | None" = None
+    """A wider one, where the last argument is negative."""
 
     def in_ulp(self, dtype: torch.dtype) -> float:
         limits = {torch.float32: self.float32, torch.float64: self.float64}

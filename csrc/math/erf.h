@@ -45,14 +45,11 @@ EXT_INLINE V normal_tail(V a, V factor) {
   return exp_of_bounded_square(a, -0.5).times(factor / fma(a, V(2.5), V(2)), correction);
 }
 
-// erf(x) = x (1 + P(x^2)) below 1 in size, and beyond, 1 - e^Q(|x|) with a polynomial Q for
-// log(erfc). From 1 on, erfc is under a fifth of erf, and shrinks the error of Q by as much.
+// erf(x), by pieces. At the limit erfc < u / 2, so erf rounds to 1.
 template <typename V>
 EXT_INLINE V erf(V x) {
-  const V a = at_most(abs(x), by_precision<V>(4, 6));  // erfc < u / 2, so erf rounds to 1
-  return branch(
-      a < V(1), [&] { return fma(x, fitted::erf_series(x * x), x); },
-      [&] { return copysign(expm1_negative(fitted::log_erfc(a)), x); });
+  const V a = at_most(abs(x), by_precision<V>(4, 6));
+  return flip_sign(fitted::erf_piece(a).value_from_origin(), x);
 }
 
 // erf'(x) = 2 / sqrt(pi) e^(-x^2)
@@ -61,10 +58,31 @@ EXT_INLINE V erf_slope(V x) {
   return exp_of_square(x, -1).times(V(kTwoOverSqrtPi));
 }
 
-// erfc(x) = e^(-x^2) erfcx(x), and 2 - erfc(-x) below zero.
+// erfc(x) = e^(L - x^2) = 2^k e^r, with L = log(erfcx(x)) by pieces, and 2 - erfc(-x) below zero.
+// The large terms of r cancel exactly. In float, which has the tighter bound, k steps by eighths,
+// and r is then so small that its roundings hardly count.
 template <typename V>
 EXT_INLINE V erfc(V x) {
-  const V tail = detail::erfcx_parts(abs(x)).times(exp_of_square(x, -1));
+  const V a = at_most(abs(x), by_precision<V>(10.1, 27.3));  // where it has underflowed to zero
+  const auto [square, square_lo] = two_product(a, a);
+  const Piece<V> logarithm = fitted::log_erfcx_piece(a);
+  const V offset = logarithm.offset, secant = logarithm.secant();
+
+  const V bias = rounding_bias<V>() * by_precision<V>(0.125, 1);
+  // The tangent is near enough to choose k, and is known early.
+  const V estimate = fma(offset, logarithm.slope, logarithm.at_center) - square;
+  const V row = fma(estimate, V(std::numbers::log2e), bias);
+  const V k = row - bias;
+  const V large = fma(k, V(-kShortLn2), logarithm.at_center) - square;
+  const V small = fma(k, V(-kShortLn2Lo), -square_lo);
+  V tail;
+  if constexpr (is_single<V>) {
+    const V r = fma(offset, secant, large) + (small + fitted::root_of_two(row, 1));
+    const V excess = detail::expm1_reduced(r);
+    tail = ExpParts<V>{floor(k), excess}.times(fitted::root_of_two(row, 0));
+  } else {
+    tail = ldexp(detail::exp_reduced(fma(offset, secant, small) + large), k);
+  }
   return select(x < V(0), V(2) - tail, tail);
 }
 

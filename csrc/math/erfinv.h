@@ -23,7 +23,8 @@ template <typename V, typename Central>
 EXT_INLINE V erfinv_from_log(V z, V w, double spread, Central central) {
   // One uniform z in 800 lies beyond the central fit, so most vectors need no other.
   constexpr double kCentralUpTo = 6;
-  // This t is at w = 37, past the 36.04 of the last double below 1. erfinv itself never gets there.
+  // This t is at w = 37, past the 36.04 of the last double below 1. Only a tiny argument gets
+  // there.
   constexpr double kFarTailBelow = 0.4055;
   const auto far = [&] {
     const V t = V(1) / sqrt(sqrt(at_most(w, V(kErfinvFitsUpTo))));
@@ -37,11 +38,21 @@ EXT_INLINE V erfinv_from_log(V z, V w, double spread, Central central) {
 
 }  // namespace detail
 
-// The y with erf(y) = x, for x in [-1, 1].
+// The y with erf(y) = x, for x in [-1, 1], by pieces that shorten toward 1. The last 1/256, which
+// most vectors do not reach, has pieces in -log(1 - |x|).
 template <typename V>
 EXT_INLINE V erfinv(V x) {
-  return detail::erfinv_from_log(x, -log(fma(-x, x, V(1))), 1,
-                                 [](V w) { return fitted::erfinv_central(w); });
+  const V a = abs(x);
+  const auto tail = [&] {
+    const V rest = V(1) - a;
+    const auto parts = log_parts(decompose_normal(rest));
+    const auto [logarithm, error] = fast_two_sum(parts.hi, parts.lo);
+    Piece<V> piece = fitted::erfinv_tail_piece(-logarithm);
+    piece.offset = piece.offset - error;
+    return with_log_limits(rest, piece.value());  // its sign is replaced below
+  };
+  const V central = fitted::erfinv_piece(a).value_from_origin();
+  return copysign(select_rare(a > V(1 - 0x1p-8), tail, central), x);
 }
 
 // The x with ndtr(x) = p, for p in [0, 1]: sqrt(2) erfinv(2 p - 1), with 1 - z^2 = 4 p (1 - p).

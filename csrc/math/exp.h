@@ -21,6 +21,10 @@ EXT_INLINE V ln2_lo() {
   return by_precision<V>(-1.904654299957768e-09, 2.3190468138462996e-17);
 }
 
+// ln(2) with a high part of 12 bits, so that a float holds its product with any k.
+constexpr double kShortLn2 = 0x1.62ep-1;
+constexpr double kShortLn2Lo = 3.1946184945309415e-05;
+
 // For |x| <= exp_limit.
 template <typename V>
 EXT_INLINE Reduced<V> reduce_by_ln2(TwoPart<V> x) {
@@ -34,6 +38,12 @@ namespace detail {
 template <typename V>
 EXT_INLINE V expm1_reduced(V r) {
   return fma(r * r, fitted::exp_remainder(r), r);
+}
+
+// e^r, for the same r. In Horner's order to the end, it has one large rounding.
+template <typename V>
+EXT_INLINE V exp_reduced(V r) {
+  return fma(fma(fitted::exp_remainder(r), r, V(1)), r, V(1));
 }
 
 }  // namespace detail
@@ -95,8 +105,17 @@ EXT_INLINE ExpParts<V> exp_parts(V x) {
 // e^x, for any x. The power of two goes on last, so overflow and underflow need no case.
 template <typename V>
 EXT_INLINE V exp(V x) {
-  const auto [k, excess] = exp_parts(x);
-  return ldexp(V(1) + excess, k);
+  const auto [k, r] = reduce_by_ln2<V>({clamp_to_exp_limit(x), V(0)});
+  return ldexp(detail::exp_reduced(fma(k, -ln2_lo<V>(), r.hi)), k);
+}
+
+// 2^x = 2^k 2^r, for any x. The difference r = x - k is exact.
+template <typename V>
+EXT_INLINE V exp2(V x) {
+  x = clamp_to_exp_limit(x);
+  const V k = round(x);
+  const V r = x - k;
+  return ldexp(fma(fitted::exp2_secant(r), r, V(1)), k);
 }
 
 // 2^x = 2^k e^((x - k) ln(2)), for any x. The difference is exact.
@@ -111,11 +130,9 @@ EXT_INLINE ExpParts<V> exp2_parts(V x) {
 // never rounded: k times a short ln(2) is exact, and comes off it in an FMA.
 template <typename V>
 EXT_INLINE ExpParts<V> exp_of_bounded_square(V x, double scale) {
-  constexpr double kLn2Hi = 0x1.62ep-1;  // 12 bits, so that a float holds its product with k
-  constexpr double kLn2Lo = 3.1946184945309415e-05;  // ln(2) - kLn2Hi
   const V scaled = x * V(scale);
   const V k = round_product(x * V(scale * std::numbers::log2e), x);
-  return {k, detail::expm1_reduced(fma(k, V(-kLn2Lo), fma(scaled, x, k * V(-kLn2Hi))))};
+  return {k, detail::expm1_reduced(fma(k, V(-kShortLn2Lo), fma(scaled, x, k * V(-kShortLn2))))};
 }
 
 // The same for any x. The limit is sqrt(exp_limit / |scale|), rounded down.
@@ -141,20 +158,47 @@ EXT_INLINE V expm1_negative(V x) {
   return fma(power, detail::expm1_reduced(r.hi), power - V(1));
 }
 
+namespace detail {
+
+// 2^k (e^r + shift) - 1, as the rounded part that is linear in r and the rest. The square term is
+// exact, so the rest is rounded little more than once. 2^k - 1 is taken to be exact.
+template <typename V>
+EXT_INLINE TwoPart<V> expm1_shifted(V k, V r, V shift) {
+  const V power = pow2(k);
+  const V whole = power - V(1);
+  const V linear = fma(power, r, whole);
+  const V curve = fma(r * V(0.5), r, fma(r * r * r, fitted::exp_cubic_remainder(r), shift));
+  return {linear, fma(power, curve, fma(power, r, whole - linear))};
+}
+
+}  // namespace detail
+
+// e^x - 1 within 1 ULP, for x < 0. In float, the quicker form above happens to be that close.
+template <typename V>
+EXT_INLINE V faithful_expm1_negative(V x) {
+  if constexpr (is_single<V>) {
+    return expm1_negative(x);
+  } else {
+    const auto [k, r] = reduce_by_ln2<V>({at_least(x, -expm1_limit<V>()), V(0)});
+    const auto [linear, rest] = detail::expm1_shifted(k, r.hi, r.lo);
+    return linear + rest;
+  }
+}
+
 // 2^k e^r - 1, as the part that is linear in r and the rest. 2^k must be normal.
 template <typename V>
 EXT_INLINE TwoPart<V> expm1_parts(Reduced<V> x) {
-  const auto [r, r_lo] = x.r;
-  const V power = pow2(x.k);
-  const V curve = r * r * fitted::exp_remainder(r);
-  return {fma(power, r, power - V(1)), power * fma(r_lo, (V(1) + r) + curve, curve)};
+  const auto [r, r_lo] = fast_two_sum(x.r.hi, x.r.lo);
+  return detail::expm1_shifted(x.k, r, fma(r_lo, r, r_lo));
 }
 
-// The same, with a factor applied before the last rounding.
+// The same, with a factor applied before the last rounding. Far below zero, 2^k - 1 loses 2^k.
 template <typename V>
 EXT_INLINE V scaled_expm1(TwoPart<element_t<V>> factor, Reduced<V> x) {
   const auto [linear, rest] = expm1_parts(x);
-  return fma(V(factor.hi), linear, fma(V(factor.hi), rest, V(factor.lo) * linear));
+  const auto [hi, lo] = fast_two_sum(linear, rest);
+  const V lost = fast_two_sum(V(-1), pow2(x.k)).lo;
+  return fma(V(factor.hi), hi, fma(V(factor.hi), lo + lost, V(factor.lo) * hi));
 }
 
 // e^x - 1 = 2^k (e^r - 1) + (2^k - 1), for any x.
@@ -164,8 +208,11 @@ EXT_INLINE V expm1(V x) {
   const auto [k, r] = reduce_by_ln2<V>({clamp(x, -expm1_limit<V>(), V(kPastOverflow)), V(0)});
   // 2^k may overflow before the result does. Any cap serves at which it is finite and swamps the 1.
   const V kept = at_most(k, by_precision<V>(100, 1000));
-  const auto [linear, rest] = expm1_parts<V>({kept, r});
-  return copysign((linear + rest) * pow2(k - kept), x);
+  const TwoPart<V> parts = expm1_parts<V>({kept, r});
+  const V extra = k - kept;
+  // Here 2^k - 1 was rounded to 2^k.
+  const auto large = [&] { return (parts.hi + (parts.lo - V(1))) * pow2(extra); };
+  return copysign(select_rare(k > V(Limits<V>::digits), large, parts.hi + parts.lo), x);
 }
 
 }  // namespace ext::math::inline EXT_TARGET

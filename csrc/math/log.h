@@ -1,4 +1,5 @@
-// The logarithm: log(x) = k ln(2) + log(1 + f) with f in [-1/4, 1/2), and a polynomial in f.
+// The logarithm: log(x) = k ln(2) + log(1 + f) with f in [-1/4, 1/2), and a polynomial in f or in
+// f / (2 + f).
 #pragma once
 
 #include <numbers>
@@ -14,6 +15,37 @@ namespace detail {
 template <typename V>
 EXT_INLINE V log1p_reduced(V f) {
   return fma(f * f, fitted::log1p_remainder(f), f);
+}
+
+}  // namespace detail
+
+// log(x) = k ln(2) + 2 atanh(s), with s = f / (2 + f), in two parts that are good to a fifth of a
+// rounding. The low part is up to a fiftieth of the high.
+template <typename V>
+EXT_INLINE TwoPart<V> log_parts(Decomposed<V> x) {
+  const V f = x.significand - V(1);
+  const V s = f / (x.significand + V(1));
+  const V square = s * s;
+  // The rounding of s costs residual / (1 + s).
+  const V residual = fma(-s, f, fma(V(-2), s, f));
+  const V whole = x.exponent * V(kShortLn2);
+  const V hi = fma(V(2), s, whole);
+  const V small = fma(x.exponent, V(kShortLn2Lo), fma(-s, residual, residual));
+  const V lost = fma(V(2), s, whole - hi);
+  return {hi, fma(s * square, fitted::log_ratio_remainder(square), small + lost)};
+}
+
+namespace detail {
+
+// Within 1 ULP. In float the polynomial in f is that close, and so short that it is quicker.
+template <typename V>
+EXT_INLINE V log_decomposed(Decomposed<V> x) {
+  if constexpr (is_single<V>) {
+    return fma(x.exponent, V(std::numbers::ln2), log1p_reduced(x.significand - V(1)));
+  } else {
+    const auto [hi, lo] = log_parts(x);
+    return hi + lo;
+  }
 }
 
 }  // namespace detail
@@ -62,9 +94,10 @@ EXT_INLINE V with_log_limits(V x, V usual) {
 // log(x), for any x: -inf at zero, and NaN below.
 template <typename V>
 EXT_INLINE V log(V x) {
-  const auto [k, significand] = decompose(x);
-  return with_log_limits(x,
-                         fma(k, V(std::numbers::ln2), detail::log1p_reduced(significand - V(1))));
+  if (all_positive_and_normal(x)) {
+    return detail::log_decomposed(decompose_normal(x));
+  }
+  return with_log_limits(x, detail::log_decomposed(decompose(x)));
 }
 
 // log(1 + x), for a finite x > -1: the logarithm of the rounded sum, with what that lost.
@@ -74,10 +107,13 @@ EXT_INLINE V log1p_finite(V x) {
   return log_with_error(sum, x - (sum - V(1)));
 }
 
-// The same for any x: -inf at -1, and NaN below.
+// The same within 1 ULP, and for any x: -inf at -1, and NaN below.
 template <typename V>
 EXT_INLINE V log1p(V x) {
-  return with_log_limits(V(1) + x, copysign(log1p_finite(x), x));
+  const V sum = V(1) + x;
+  const V lost = x - (sum - V(1));
+  const auto [hi, lo] = log_parts(decompose_normal(sum));
+  return with_log_limits(sum, copysign(hi + (lo + lost / sum), x));
 }
 
 // log(1 + x) for x in [0, 1]. k is 1 from x = 1/2 on and else 0, so f is exact.

@@ -1,7 +1,7 @@
 // The log-gamma function and its first two derivatives, for any x.
 //
-// From 4 on, lgamma and digamma are Stirling's series (DLMF 5.11(i)). Below, their roots are
-// factored out, and what remains is a polynomial in a variable that moves the poles far away.
+// For large x, lgamma and digamma are Stirling's series (DLMF 5.11(i)). Below, their roots are
+// factored out, and what remains is fitted: by pieces, or in a variable that moves the poles away.
 // Negative arguments are reflected (DLMF 5.5(ii)).
 #pragma once
 
@@ -26,25 +26,41 @@ EXT_INLINE V stirling_error(V x) {
 
 namespace detail {
 
-// log|gamma(x)|, for a finite x > -1/2 other than 0. The fit is on [1/2, 4], and below it,
-// lgamma(x) = lgamma(x + 1) - log|x|.
+// Within 1 ULP, Stirling's terms need a result of this size to hide their roundings in.
+constexpr double kLgammaPiecesBelow = 5;
+
+// lgamma(1 + y) = y (y - 1) G(y), for y in [-1/2, 4], with G by pieces. Both factors are in two
+// parts, and the product is rounded once.
 template <typename V>
-EXT_INLINE V lgamma_unreflected(V x) {
-  const auto shifted = x < V(0.5);
-  const auto large = x >= V(kStirlingFrom);
-  // One logarithm and one division serve whichever region a lane is in.
-  const V logarithm = log_plus(abs(x), select(large, V(-1), V(0)));
-  const V y = select(shifted, x, x - V(1));
-  const V s = select(large, V(1), y - V(0.5)) / select(large, x, y + V(2.5));
-  return branch(
-      large,
-      [&] {
-        return fma(x - V(0.5), logarithm,
-                   fma(s, fitted::stirling_remainder(s * s), V(kHalfLog2Pi - 0.5)));
-      },
-      [&] {
-        return fma(fma(y, y, -y), fitted::lgamma_ratio(s), select(shifted, -logarithm, V(0)));
-      });
+EXT_INLINE V lgamma1p_by_pieces(V y) {
+  const auto [z, z_lo] = fast_two_sum(V(-1), y);  // exact where y is the larger
+  const auto [roots, roots_lo] = two_product(y, z);
+  const Piece<V> ratio = fitted::lgamma_ratio_piece(y);
+  const V rest =
+      fma(roots, ratio.offset * ratio.secant(), fma(y, z_lo, roots_lo) * ratio.at_center);
+  return fma(roots, ratio.at_center, rest);
+}
+
+// (x - 1/2) (log(x) - 1) + (log(2 pi) - 1) / 2 + stirling_error(x), given log(x).
+template <typename V>
+EXT_INLINE V lgamma_by_stirling(V x, TwoPart<V> logarithm) {
+  const auto [factor, factor_lo] = fast_two_sum(x, V(-0.5));
+  const V leading = logarithm.hi - V(1);
+  const V t = V(1) / x;
+  const V rest = fma(t, fitted::stirling_remainder(t * t), V(kHalfLog2Pi - 0.5));
+  return fma(factor, leading, fma(factor, logarithm.lo, fma(factor_lo, leading, rest)));
+}
+
+// log|gamma(x)|, for a finite x > -1/2 other than 0, given log|x|. Below 1/2, it is
+// lgamma(1 + x) - log|x|.
+template <typename V>
+EXT_INLINE V lgamma_unreflected(V x, TwoPart<V> logarithm) {
+  const auto small = [&] {
+    const auto shifted = x < V(0.5);
+    const V near = lgamma1p_by_pieces(select(shifted, x, x - V(1)));
+    return select(shifted, (near - logarithm.lo) - logarithm.hi, near);
+  };
+  return branch(x < V(kLgammaPiecesBelow), small, [&] { return lgamma_by_stirling(x, logarithm); });
 }
 
 }  // namespace detail
@@ -53,15 +69,21 @@ EXT_INLINE V lgamma_unreflected(V x) {
 template <typename V>
 EXT_OUTLINE_ON_CPU V lgamma1p(V x) {
   return branch(
-      x < V(0.5), [&] { return fma(x, x, -x) * fitted::lgamma_ratio((x - V(0.5)) / (x + V(2.5))); },
-      [&] { return detail::lgamma_unreflected(V(1) + x); });
+      x < V(detail::kLgammaPiecesBelow - 1), [&] { return detail::lgamma1p_by_pieces(x); },
+      [&] { return detail::lgamma_by_stirling(V(1) + x, log_parts(decompose_normal(V(1) + x))); });
 }
 
 // log|gamma(x)|: inf at the poles. From -1/2 down, gamma(x) gamma(-x) = -pi / (x sin(pi x)).
 template <typename V>
 EXT_INLINE V lgamma(V x) {
+  const bool is_usual = all_positive_and_normal(x);
   const auto reflected = x <= V(-0.5);
-  const V direct = detail::lgamma_unreflected(select(reflected, -x, x));
+  const V direct =
+      detail::lgamma_unreflected(is_usual ? x : select(reflected, -x, x),
+                                 log_parts(is_usual ? decompose_normal(x) : decompose(abs(x))));
+  if (is_usual) {
+    return direct;
+  }
   const V result = select_rare(
       reflected, [&] { return -log(abs(x * sinpi_over_pi(x - round(x)))) - direct; }, direct);
   const auto pole = (x <= V(0) && is_integer(x)) || x == infinity<V>();

@@ -1,6 +1,7 @@
 // The logistic function and its relatives, all from e^-|x|, which cannot overflow.
 #pragma once
 
+#include "math/coefficients/logistic.h"
 #include "math/exp.h"
 #include "math/log.h"
 
@@ -68,18 +69,60 @@ EXT_INLINE V softplus_excess(V x) {
   return log1p_of_fraction(exp(-abs(x)));
 }
 
-// tanh|x| = -m / (m + 2) with m = e^(-2 |x|) - 1, which keeps the digits of a small x.
+namespace detail {
+
+// tanh(a), for 0 <= a <= 18, where 2^k + 1 is exact. With a = k ln(2) / 2 + s and s coth(s) = 1 +
+// c, the addition formula is
+//   ((2^k - 1) (1 + c) + (2^k + 1) s) / ((2^k + 1) (1 + c) + (2^k - 1) s).
+// Both sums are in two parts, and the quotient is corrected by its residual.
 template <typename V>
-EXT_INLINE V tanh(V x) {
-  const V m = expm1_negative(V(-2) * abs(x));
-  return copysign(m / (m + V(2)), x);
+EXT_INLINE V tanh_by_addition(V a) {
+  // Rounding a little down keeps s above -1/6, where the low parts are exact.
+  const V k = floor(fma(a, V(2 * std::numbers::log2e), V(0.475)));
+  const V s = fma(k, V(-0.5 * std::numbers::ln2), a);
+  const V c = s * s * fitted::coth_remainder(s * s);
+  const auto sum = [&](V whole, V other) {
+    const V hi = fma(other, s, whole);
+    return TwoPart<V>{hi, fma(whole, c, fma(other, s, whole - hi))};
+  };
+  const V power = pow2(k);
+  const TwoPart<V> above = sum(power - V(1), power + V(1));
+  const TwoPart<V> below = sum(power + V(1), power - V(1));
+  const V inverse = V(1) / (below.hi + below.lo);
+  const V q = above.hi * inverse;
+  // The low part of ln(2) counts for small k only, where the residual's slope in it is near -1.4 k.
+  const V small = fma(-q, below.lo, fma(k, V(-1.4) * ln2_lo<V>(), above.lo));
+  return fma(fma(-q, below.hi, above.hi) + small, inverse, q);
 }
 
-// log(p / (1 - p)) = -log1p((1 - 2 p) / p), for p <= 1/2. For a negligible p it is log(p), where
-// the quotient could overflow.
+}  // namespace detail
+
+// tanh(x). Pieces are quicker in float, where they are short. At their end it has rounded to 1.
+template <typename V>
+EXT_INLINE V tanh(V x) {
+  const V a = abs(x);
+  if constexpr (is_single<V>) {
+    return flip_sign(fitted::tanh_piece(at_most(a, V(9.5))).value_from_origin(), x);
+  } else {
+    const auto saturating = [&] { return fma(V(-2), exp(V(-2) * at_most(a, V(20))), V(1)); };
+    return flip_sign(select_rare(a > V(18), saturating, detail::tanh_by_addition(a)), x);
+  }
+}
+
+// log(p / (1 - p)) = k ln(2) + 2 atanh(s), for p <= 1/2. With q = 2^k (1 - p), it has
+// s = (p - q) / (p + q), whose numerator is formed without rounding 1 - p. For a negligible p it is
+// log(p), where 2^k could be subnormal.
 template <typename V>
 EXT_INLINE V logit_of_lower_half(V p) {
-  const V usual = -log1p_finite(fma(V(-2), p, V(1)) / p);
+  // This is between the odds and 9/8 of them, so |s| <= 1/5.
+  const V odds = p * fma(p, V(2), V(1));
+  const V k = decompose_normal(odds).exponent;
+  const V power = nearest_power_of_two(odds);
+  const V difference = fma(power, p - V(0.5), fma(power, V(-0.5), p));
+  const V s = difference / fma(V(2), p, -difference);
+  const V square = s * s;
+  const V usual =
+      fma(k, V(std::numbers::ln2), fma(s * square, fitted::log_ratio_remainder(square), s + s));
   return select_rare(!(p > V(kNegligible)), [&] { return log(p); }, usual);
 }
 

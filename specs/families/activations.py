@@ -7,7 +7,7 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.bounds import Allowance
+from specs.bounds import ELEMENTARY, Allowance
 from specs.references.elementary import CLIP, clipped, ndtr, normal_density, sigmoid, softplus
 from specs.spec import AROUND_ZERO, EXP_EDGES, DropInGradient, Spec
 
@@ -78,7 +78,8 @@ SPECS = [
         X,
         lambda x: mp.tanh(clipped(x)),
         lambda x: mp.sech(clipped(x)) ** 2,
-        edges=(0.1733, 9, 19, 44, 52, 355, 373),
+        bound=ELEMENTARY,
+        edges=(0.182, 0.3167, 0.5285, 1.2667, 9, 9.5, 18, 19, 44, 52, 355, 373),
         fuses=True,
         drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),

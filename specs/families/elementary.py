@@ -9,7 +9,7 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.bounds import Allowance, ulp
+from specs.bounds import ELEMENTARY, Allowance
 from specs.builders import binary
 from specs.references.elementary import (
     clipped,
@@ -133,7 +133,7 @@ SPECS = [
         X,
         exp,
         exp,
-        bound=ulp(2),
+        bound=ELEMENTARY,
         edges=(88.72, 709.78, *EXP_EDGES),
         fuses=True,
         drop_in_gradient=DropInGradient.CLOSE,
@@ -143,6 +143,7 @@ SPECS = [
         X,
         lambda x: 2 ** clipped(x),
         lambda x: 2 ** clipped(x) * mp.ln2,
+        bound=ELEMENTARY,
         edges=(0.5, 126, 128, 128.4, 149, 150, 1022, 1024, 1075),
         drop_in_gradient=DropInGradient.CLOSE,
     ),
@@ -151,8 +152,8 @@ SPECS = [
         X,
         lambda x: mp.expm1(clipped(x)),
         exp,
-        bound=ulp(2),
-        edges=(69.3, 88.72, 693, 709.78, *EXP_EDGES),
+        bound=ELEMENTARY,
+        edges=(16.98, 37.08, 69.3, 88.72, 693, 709.78, *EXP_EDGES),
         drop_in_gradient=DropInGradient.LOSES_TAILS,
     ),
     Spec(
@@ -160,7 +161,7 @@ SPECS = [
         (POSITIVE,),
         log,
         log_slope,
-        bound=ulp(2),
+        bound=ELEMENTARY,
         edges=LOG_EDGES,
         fuses=True,
         drop_in_gradient=DropInGradient.CLOSE,
@@ -170,7 +171,7 @@ SPECS = [
         (Uniform(-0.9, 10),),
         log1p,
         lambda x: log_slope(1 + x),
-        bound=ulp(2),
+        bound=ELEMENTARY,
         edges=LOG_EDGES,
         fuses=True,
         drop_in_gradient=DropInGradient.CLOSE,

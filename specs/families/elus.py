@@ -3,7 +3,7 @@
 import mpmath as mp
 from mpmath import mpf
 
-from specs.bounds import Allowance, ulp
+from specs.bounds import ELEMENTARY, Allowance
 from specs.references.elementary import clipped, exp
 from specs.spec import AROUND_ZERO, EXP_EDGES, FLOATING, GRAD, Spec
 
@@ -20,13 +20,13 @@ def elu_slope(x: mpf, alpha: mpf = 1, scale: mpf = 1, input_scale: mpf = 1) -> m
 
 
 SPECS = [
-    Spec("elu", X, elu, elu_slope, bound=ulp(2), edges=EXP_EDGES),
+    Spec("elu", X, elu, elu_slope, bound=ELEMENTARY, edges=EXP_EDGES),
     Spec(
         "elu",
         (AROUND_ZERO, *SELU, 0.7),
         elu,
         elu_slope,
-        bound=ulp(2),
+        bound=ELEMENTARY,
         allowance=Allowance.EXPONENT,
         exponent=lambda x, alpha, scale, input_scale: x.clamp(max=0) * input_scale,
         edges=(2**-60, 2**-30, *(edge / 0.7 for edge in EXP_EDGES)),

@@ -4,11 +4,12 @@ import mpmath as mp
 import torch
 from mpmath import mpf
 
+from specs.bounds import ELEMENTARY, NEARLY_ELEMENTARY
 from specs.references.elementary import CLIP, clipped, exp, ndtr, normal_density
 from specs.references.scipy import from_scipy
 from specs.spec import FLOATING, GRAD, DropInGradient, Spec, Uniform
 
-ERF_EDGES = (1, 3.92, 4, 5.93, 6, 9.2, 9.38, 10.06, 13, 26.55, 26.63, 27.23, 37)
+ERF_EDGES = (0.25, 1 / 3, 3.92, 4, 5.93, 6, 9.2, 9.38, 10.06, 10.1, 13, 26.55, 26.63, 27.23, 37)
 NORMAL_EDGES = (5.4, 8.3, 9, 12.95, 14.2, 18, 37.52, 38.48, 53, 1e4, 1.8e19, 1.3e154)
 
 
@@ -66,12 +67,20 @@ def ndtri_exp_slope(y: mpf) -> mpf:
 
 
 SPECS = [
-    Spec("erf", (Uniform(-3, 3),), lambda x: mp.erf(clipped(x)), erf_slope, edges=ERF_EDGES),
+    Spec(
+        "erf",
+        (Uniform(-3, 3),),
+        lambda x: mp.erf(clipped(x)),
+        erf_slope,
+        bound=ELEMENTARY,
+        edges=ERF_EDGES,
+    ),
     Spec(
         "erfc",
         (Uniform(-3, 6),),
         lambda x: mp.erfc(clipped(x)),
         lambda x: -erf_slope(x),
+        bound=NEARLY_ELEMENTARY,
         edges=ERF_EDGES,
     ),
     Spec("erfcx", (Uniform(-3, 10),), erfcx, erfcx_slope, edges=(50, *ERF_EDGES)),
@@ -80,7 +89,8 @@ SPECS = [
         (Uniform(-0.99, 0.99),),
         erfinv,
         lambda x: mp.sqrt(mp.pi) / 2 * mp.exp(erfinv(x) ** 2),
-        edges=(0.99876, 1 - 1e-5, 1 - 1e-10),
+        bound=NEARLY_ELEMENTARY,
+        edges=(0.25, 0.5, 0.75, 1 - 2**-8, 1 - 1e-5, 1 - 1e-10),
     ),
     Spec(
         "ndtr",

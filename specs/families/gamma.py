@@ -1,5 +1,6 @@
 """The gamma function, its logarithmic derivatives, and Hurwitz's zeta."""
 
+from dataclasses import replace
 from functools import partial
 
 import mpmath as mp
@@ -7,7 +8,7 @@ import torch
 from mpmath import mpf
 from torch import Tensor
 
-from specs.bounds import Allowance, ulp
+from specs.bounds import NEARLY_ELEMENTARY, ONE_ARGUMENT, Allowance, ulp
 from specs.builders import binary
 from specs.references.gamma import is_pole, lgamma, polygamma, zeta
 from specs.references.scipy import from_scipy
@@ -26,6 +27,7 @@ EDGES = (
     2.747,
     3,
     4,
+    5,
     10.5,
     2**23,
     4.08e36,
@@ -101,6 +103,7 @@ SPECS = [
         (POSITIVE,),
         lgamma,
         partial(polygamma, 0),
+        bound=replace(NEARLY_ELEMENTARY, below_zero=ONE_ARGUMENT),
         allowance=Allowance.REFLECTION,
         cancelling=partial(reflected, -1),
         slope_cancelling=partial(reflected, 0),

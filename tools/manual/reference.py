@@ -42,6 +42,8 @@ def accuracy(specs: Sequence[Spec]) -> Iterator[str]:
     """Sentences on the bound of the plain call, and on each variant's that differs from it."""
     plain, *variants = specs
     yield f"The value is {describe_bound(plain.bound)}."
+    if plain.bound.below_zero:
+        yield f"Below zero, it is {describe_bound(plain.bound.below_zero)}."
     if plain.allowance:
         yield plain.allowance.value
     if plain.lowest:

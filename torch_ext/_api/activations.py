@@ -155,9 +155,11 @@ def tanh(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is -1 at -inf and 1 at inf.
     Method:
-        -m / (m + 2) with m = expm1(-2 |x|), given the sign of x.
+        In float32, a polynomial on each of 8 intervals, as for `erf`. In float64, the addition
+        formula about the nearest multiple of log(2) / 2, with the quotient corrected by its
+        residual.
     Source:
-        DLMF 4.28.
+        DLMF 4.35.
     """
     return call_unary(ext.tanh, input, out)
 

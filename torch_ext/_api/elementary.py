@@ -68,7 +68,8 @@ def exp2(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is 0 at -inf.
     Method:
-        The nearest whole number comes off x exactly, and the rest goes to the polynomial of `exp`.
+        The nearest whole number k comes off x exactly. The result is 2^k times a polynomial in the
+        rest.
     Source:
         As for `exp`.
     """
@@ -88,7 +89,8 @@ def expm1(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is -1 at -inf.
     Method:
-        With k and r as in `exp`, 2^k (e^r - 1) + (2^k - 1), where e^r - 1 is a polynomial.
+        With k and r as in `exp`, 2^k (e^r - 1) + (2^k - 1), where e^r - 1 is a polynomial. The
+        rounding error of its linear part is added back.
     Source:
         As for `exp`.
     """
@@ -108,8 +110,8 @@ def log(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         x >= 0. It is -inf at 0.
     Method:
-        x is split as 2^k (1 + f) with f from -1/4 to 1/2. The result is k log(2) plus a polynomial
-        in f.
+        x is split as 2^k (1 + f) with f from -1/4 to 1/2. The result is k log(2) plus a polynomial:
+        in f for float32, and in f / (2 + f) for float64.
     Source:
         DLMF 4.2 and DLMF 4.6.
     """
@@ -129,7 +131,7 @@ def log1p(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         x >= -1. It is -inf at -1.
     Method:
-        As for `log`, with the rounding error of 1 + x added back to f.
+        The logarithm of the rounded 1 + x, in two parts, plus that rounding error divided by 1 + x.
     Source:
         As for `log`.
     """
@@ -185,10 +187,11 @@ def logit(input: Tensor | Number, eps: float | None = None, *, out: Tensor | Non
         0 <= p <= 1. It is -inf at 0 and inf at 1. With `eps`, any p is first clamped to the
         interval from eps to 1 - eps.
     Method:
-        -log1p((1 - 2 p) / p) up to p = 1/2, which keeps the digits beside the zero there, and
-        symmetry above. 1 - eps is never rounded.
+        Up to p = 1/2, k log(2) + 2 atanh(s), where 2^k is near the odds, q = 2^k (1 - p) and s = (p
+        - q) / (p + q). Above, symmetry. Neither 1 - p nor 1 - eps is rounded, which keeps the
+        digits beside the zero at 1/2.
     Source:
-        The definition, with the library's `log1p`.
+        DLMF 4.6.
     """
     return call_unary(ext.logit, input, out, eps)
 

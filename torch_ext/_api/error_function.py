@@ -36,9 +36,11 @@ def erf(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is -1 at -inf and 1 at inf.
     Method:
-        Below |x| = 1, a polynomial. Above, -expm1 of a polynomial that approximates log(erfc(|x|)).
+        A polynomial on each of 8 intervals, or 16 in float64. Each is expanded about a point where
+        the function needs almost no rounding.
     Source:
-        DLMF 7.2.
+        DLMF 7.2. The choice of points is from Gal (1986), Computing Elementary Functions: A New
+        Approach for Achieving High Accuracy and Good Performance.
     """
     return call_unary(ext.erf, input, out)
 
@@ -56,9 +58,10 @@ def erfc(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is 2 at -inf and 0 at inf.
     Method:
-        exp(-x^2) times `erfcx`, where x^2 is never rounded. Below zero, 2 - erfc(-x).
+        exp(L - x^2), where L = log(erfcx(x)) is fitted by pieces and x^2 is never rounded. Below
+        zero, 2 - erfc(-x).
     Source:
-        As for `erfcx`.
+        As for `erf`.
     """
     return call_unary(ext.erfc, input, out)
 
@@ -92,11 +95,10 @@ def erfinv(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         -1 <= z <= 1. It is -inf at -1 and inf at 1.
     Method:
-        z times a polynomial in w = -log(1 - z^2). Beyond w = 6, z sqrt(w) times a polynomial in
-        w^(-1/4).
+        Polynomials on intervals that shorten toward 1, as for `erf`. For the last 1/256,
+        polynomials in log(1 - |z|).
     Source:
-        The variable w is from Giles (2011), Approximating the erfinv Function, in GPU Computing
-        Gems.
+        DLMF 7.17.
     """
     return call_unary(ext.erfinv, input, out)
 
@@ -114,8 +116,8 @@ def ndtr(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         All real x. It is 0 at -inf and 1 at inf.
     Method:
-        The smaller tail is computed as in `erfc`, with polynomials of its own, so that x / sqrt(2)
-        is never rounded.
+        The smaller tail is exp(-x^2 / 2) times a fit like that of `erfcx`, so that neither x^2 nor
+        x / sqrt(2) is rounded.
     Source:
         As for `erfcx`.
     """
@@ -130,9 +132,11 @@ def ndtri(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         0 <= p <= 1. It is -inf at 0 and inf at 1.
     Method:
-        As for `erfinv`, with w = -log(4 p (1 - p)), which keeps the digits of a tiny p.
+        2 p - 1 times a polynomial in w = -log(4 p (1 - p)), which keeps the digits of a tiny p.
+        Beyond w = 6, sqrt(w) times a polynomial in w^(-1/4).
     Source:
-        As for `erfinv`.
+        The variable w is from Giles (2011), Approximating the erfinv Function, in GPU Computing
+        Gems.
     """
     return call_unary(ext.ndtri, input, out)
 
@@ -161,9 +165,9 @@ def erfcinv(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         0 <= q <= 2. It is inf at 0 and -inf at 2.
     Method:
-        As for `erfinv`, with w = -log(q (2 - q)), which keeps the digits of a tiny q.
+        As for `ndtri`, with w = -log(q (2 - q)), which keeps the digits of a tiny q.
     Source:
-        As for `erfinv`.
+        As for `ndtri`.
     """
     return call_unary(ext.erfcinv, input, out)
 
@@ -178,6 +182,6 @@ def ndtri_exp(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Method:
         As for `ndtri`, with w formed from y. Below y = -750, two steps of Newton's method.
     Source:
-        As for `erfinv`.
+        As for `ndtri`.
     """
     return call_unary(ext.ndtri_exp, input, out)

@@ -44,8 +44,8 @@ def lgamma(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Derivatives:
         Higher orders exist as far as polygamma(1000, x).
     Method:
-        From 4 on, Stirling's series. Below, the zeros at 1 and 2 are factored out, and the rest is
-        a polynomial. A negative x is reflected.
+        From 5 on, Stirling's series, with the logarithm in two parts. Below, the zeros at 1 and 2
+        are factored out, and the rest is fitted by pieces. A negative x is reflected.
     Source:
         DLMF 5.5 and DLMF 5.11.
     """

@@ -22,4 +22,50 @@ EXT_INLINE V exp_remainder(V x) {
   }
 }
 
+// (e^x - 1 - x - x^2 / 2) / x^3, on [-0.3467, 0.3467].
+template <typename V>
+EXT_INLINE V exp_cubic_remainder(V x) {
+  if constexpr (is_single<V>) {
+    // Degree 4, error 0.02 u.
+    return polynomial(x, 1.66666657e-01f, 4.16664816e-02f, 8.33341945e-03f, 1.39332679e-03f,
+                      1.98242604e-04f);
+  } else {
+    // Degree 9, error 0.01 u.
+    return polynomial(x, 1.6666666666666677e-01, 4.1666666666666581e-02, 8.3333333333221824e-03,
+                      1.3888888888942362e-03, 1.9841269884907518e-04, 2.4801587198940230e-05,
+                      2.7557245310957620e-06, 2.7557386347866108e-07, 2.5108686048981860e-08,
+                      2.0879149734017386e-09);
+  }
+}
+
+// (2^x - 1) / x, on [-0.5, 0.5].
+template <typename V>
+EXT_INLINE V exp2_secant(V x) {
+  if constexpr (is_single<V>) {
+    // Degree 5, error 0.26 u.
+    return polynomial(x, 6.93147182e-01f, 2.40226477e-01f, 5.55033311e-02f, 9.61842760e-03f,
+                      1.33986515e-03f, 1.53556786e-04f);
+  } else {
+    // Degree 10, error 0.29 u.
+    return polynomial(x, 6.9314718055994529e-01, 2.4022650695910130e-01, 5.5504108664820181e-02,
+                      9.6181291075947105e-03, 1.3333558146757388e-03, 1.5403530456461079e-04,
+                      1.5252733506332781e-05, 1.3215435573224990e-06, 1.0178194993280619e-07,
+                      7.0737376767542157e-09, 4.4353621744471622e-10);
+  }
+}
+
+// 2^(row / 8) rounded, and the log of what that lost.
+template <typename V>
+EXT_INLINE V root_of_two(V index, int column) {
+  static constexpr Table<float, 2> kTable({{1.00000000e+00f, 0.00000000e+00f},
+                                           {1.09050775e+00f, -1.19921575e-08f},
+                                           {1.18920708e+00f, 3.19341815e-08f},
+                                           {1.29683959e+00f, -3.09907229e-08f},
+                                           {1.41421354e+00f, 1.71142709e-08f},
+                                           {1.54221082e+00f, 5.23333421e-09f},
+                                           {1.68179286e+00f, -1.47196060e-08f},
+                                           {1.83400810e+00f, -6.12825968e-09f}});
+  return lookup(kTable, index, column);
+}
+
 }  // namespace ext::math::inline EXT_TARGET::fitted

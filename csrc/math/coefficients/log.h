@@ -42,4 +42,18 @@ EXT_INLINE V atanh_remainder(V x) {
   }
 }
 
+// (2 atanh(z) - 2 z) / z^3, where x = z^2, on [0, 0.04].
+template <typename V>
+EXT_INLINE V log_ratio_remainder(V x) {
+  if constexpr (is_single<V>) {
+    // Degree 2, error 0.05 u.
+    return polynomial(x, 6.66669428e-01f, 3.99581343e-01f, 3.03554088e-01f);
+  } else {
+    // Degree 6, error 0.15 u.
+    return polynomial(x, 6.6666666666672170e-01, 3.9999999996374946e-01, 2.8571429365439194e-01,
+                      2.2222140502211080e-01, 1.8186286545583058e-01, 1.5251397266846062e-01,
+                      1.5359876411918502e-01);
+  }
+}
+
 }  // namespace ext::math::inline EXT_TARGET::fitted

@@ -20,7 +20,7 @@ EXT_INLINE V entr(V x) {
 
 // clang-format off
 EXT_FUNCTION(Exp, Light, math::exp(x), math::exp(x));
-EXT_FUNCTION(Exp2, Light, math::exp2_parts(x).times(V(1)), math::exp2_parts(x).times(V(std::numbers::ln2)));
+EXT_FUNCTION(Exp2, Light, math::exp2(x), math::exp2_parts(x).times(V(std::numbers::ln2)));
 EXT_FUNCTION(Expm1, Light, math::expm1(x), math::exp(x));
 EXT_FUNCTION(Log, Light, math::log(x), log_slope(x));
 EXT_FUNCTION(Log1p, Light, math::log1p(x), log_slope(V(1) + x));
@@ -99,8 +99,9 @@ struct LambertW {
 };
 
 // p is first clamped to [eps, 1 - eps], exactly: 1 - eps is never rounded. A negative eps is none.
+// With eps > 1/2 the bounds cross, and ATen gives logit(eps) below eps and its negative above.
 template <Floating T>
-struct Logit : Pointwise<T, Cost::Heavy> {
+struct Logit : Pointwise<T, Cost::Light> {
   Wide<T> floor;
   Wide<T> middle;
 
@@ -109,11 +110,10 @@ struct Logit : Pointwise<T, Cost::Heavy> {
 
   template <typename V>
   EXT_INLINE V operator()(V p) const {
-    // With eps > 1/2 the bounds cross, and ATen gives logit(eps) below eps and its negative above.
     const bool crossed = middle > Wide<T>(0.5);
-    const V nearer = select(p < V(0.5), p, V(1) - p);
-    const V lower = math::logit_of_lower_half(clamp(nearer, V(floor), V(crossed ? floor : 1)));
-    return select(p < V(middle), crossed ? -lower : lower, crossed ? lower : V(0) - lower);
+    const V nearer = clamp(at_most(p, V(1) - p), V(floor), V(crossed ? floor : 1));
+    const V side = (p - V(middle)) * V(crossed ? -1 : 1);
+    return copysign(math::logit_of_lower_half(nearer), side);
   }
 };
 

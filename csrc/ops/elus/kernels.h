@@ -23,7 +23,23 @@ template <Floating T>
 struct Elu : Pointwise<T, Cost::Light> {
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    return select_rare(x < V(0), [&] { return math::expm1_negative(x); }, x);
+    return select_rare(x < V(0), [&] { return math::faithful_expm1_negative(x); }, x);
+  }
+};
+
+// A constant in two parts of one sign, so that the product with an infinity or a zero is right.
+template <typename W>
+struct Slope {
+  W hi;
+  W lo;
+
+  explicit Slope(math::TwoPart<double> exact) {
+    const auto [nearest, rest] = math::two_part_cast<W>(exact);
+    const bool is_opposed = rest != 0 && (rest < 0) != (nearest < 0);
+    hi = is_opposed ? std::nextafter(nearest, W(0)) : nearest;
+    lo = (nearest - hi) + rest;
+    const W negligible = hi * Limits<W>::epsilon() * Limits<W>::epsilon();
+    lo = abs(lo) > abs(negligible) ? lo : negligible;
   }
 };
 
@@ -33,15 +49,15 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
   using W = Wide<T>;
   math::TwoPart<W> input_scale;
   math::TwoPart<W> factor;
-  W scale;
-  W slope_below_zero;
+  Slope<W> scale;
+  Slope<W> slope_below_zero;
   W lowest;  // below it, the result has saturated or overflowed
 
   explicit ScaledElu(EluParameters p)
       : input_scale(math::two_part_cast<W>({p.input_scale, 0})),
         factor(math::two_part_cast<W>(math::two_product(p.alpha, p.scale))),
-        scale(p.scale),
-        slope_below_zero(p.slope_below_zero()) {
+        scale({p.scale, 0}),
+        slope_below_zero(math::two_product(p.input_scale, math::two_product(p.alpha, p.scale))) {
     const W limit = p.input_scale < 0 ? math::exp_limit<W>() : math::expm1_limit<W>();
     lowest = at_least(-limit / abs(input_scale.hi), Limits<W>::lowest());
   }
@@ -52,8 +68,9 @@ struct ScaledElu : Pointwise<T, Cost::Light> {
     const auto t = math::two_product(bounded, input_scale);
     // Where t is tiny it may have underflowed, and e^t - 1 = t.
     const auto curved = x < V(0) && abs(t.hi) > by_precision<V>(0x1p-30, 0x1p-60);
-    const V slope = select(x < V(0), V(slope_below_zero), V(scale));
-    return select_rare(curved, [&] { return curve(math::reduce_by_ln2(t)); }, bounded * slope);
+    const V linear = fma(bounded, select(x < V(0), V(slope_below_zero.hi), V(scale.hi)),
+                         bounded * select(x < V(0), V(slope_below_zero.lo), V(scale.lo)));
+    return select_rare(curved, [&] { return curve(math::reduce_by_ln2(t)); }, linear);
   }
 
   template <typename V>

@@ -6,6 +6,7 @@ import mpmath as mp
 from mpmath import mpf
 
 from ..fit import Fit, absolute
+from ..piecewise import Intervals, Piecewise
 
 
 def erfcx(z: mpf) -> mpf:
@@ -28,21 +29,21 @@ def mills_correction(scale: float, s: mpf) -> mpf:
 
 
 FITS = [
-    Fit(
-        "erf_series",
-        "erf(z) / z - 1, where x = z^2",
-        lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x) - 1,
-        (0, 1),
-        weight=absolute,
+    Piecewise(
+        "erf_piece",
+        "erf(x)",
+        mp.erf,
+        single=Intervals(0, 4, binades=2),
+        double=Intervals(0, 6, binades=2),
+        from_origin=True,
     ),
-    Fit(
-        "log_erfc",
-        "log(erfc(x))",
-        lambda x: mp.log(mp.erfc(x)),
-        (1, 6),
-        single_interval=(1, 4),
-        weight=lambda x: mp.erfc(x) / mp.erf(x),
-        center=1.5,
+    Piecewise(
+        "log_erfcx_piece",
+        "log(erfcx(x))",
+        lambda x: mp.log(erfcx(x)),
+        single=Intervals(0, 10.1, binades=4),
+        double=Intervals(0, 27.3, binades=4),
+        is_exponent=True,
     ),
     Fit(
         "erfcx_correction",

@@ -6,6 +6,9 @@ import mpmath as mp
 from mpmath import mpf
 
 from ..fit import Fit, absolute
+from ..piecewise import Intervals, Piecewise
+
+CENTRAL = Intervals(1 - 2**-8, 0, binades=8)
 
 
 @cache
@@ -14,6 +17,11 @@ def erfinv_ratio(w: mpf) -> mpf:
     z = mp.sqrt(-mp.expm1(-w))
     log_complement = -w - mp.log1p(z)
     return mp.findroot(lambda y: mp.log(mp.erfc(y)) - log_complement, 0.9 * mp.sqrt(w)) / z
+
+
+def erfinv_of_tail(w: mpf) -> mpf:
+    """erfinv(1 - e^-w)"""
+    return mp.findroot(lambda y: mp.log(mp.erfc(y)) + w, 0.9 * mp.sqrt(w))
 
 
 def central_fit(name: str, what: str, scale: mpf) -> Fit:
@@ -29,6 +37,14 @@ def tail_fit(name: str, interval: tuple[float, float], center: float) -> Fit:
 
 
 FITS = [
+    Piecewise("erfinv_piece", "erfinv(x)", mp.erfinv, CENTRAL, CENTRAL, from_origin=True),
+    Piecewise(
+        "erfinv_tail_piece",
+        "erfinv(1 - e^-x)",
+        erfinv_of_tail,
+        single=Intervals(5.5, 16.7, binades=2),
+        double=Intervals(5.5, 36.8, binades=2),
+    ),
     central_fit("erfinv_central", "erfinv(z)", mpf(1)),
     central_fit("ndtri_central", "ndtri((1 + z) / 2)", mp.sqrt(2)),
     tail_fit("erfinv_tail", (0.405, 0.639), 0.5),

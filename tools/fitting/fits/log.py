@@ -20,4 +20,11 @@ FITS = [
         (0, 1 / 9),
         weight=lambda x: 0.3,
     ),
+    Fit(
+        "log_ratio_remainder",
+        "(2 atanh(z) - 2 z) / z^3, where x = z^2",
+        lambda x: 2 * (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1) / x,
+        (0, 1 / 25),
+        weight=lambda x: x / 2 + 1e-4,  # never zero, for the exchange
+    ),
 ]

@@ -4,18 +4,10 @@ import mpmath as mp
 from mpmath import mpf
 
 from ..fit import Fit
+from ..piecewise import Intervals, Piecewise
 
 ROOT = mp.findroot(mp.digamma, 1.46)
-
-
-def unmapped(s: mpf) -> mpf:
-    """z, where s = (z - 3/2) / (z + 3/2). This spreads the poles of the negative axis far out."""
-    return 1.5 * (1 + s) / (1 - s)
-
-
-def lgamma_ratio(s: mpf) -> mpf:
-    z = unmapped(s)
-    return mp.loggamma(z) / ((z - 1) * (z - 2))
+BELOW_STIRLING = Intervals(-0.5, 4, binades=4)
 
 
 def digamma_ratio(s: mpf) -> mpf:
@@ -39,11 +31,12 @@ def trigamma_ratio(s: mpf) -> mpf:
 
 
 FITS = [
-    Fit(
-        "lgamma_ratio",
-        "lgamma(z) / ((z - 1) (z - 2)), where x = (z - 3/2) / (z + 3/2)",
-        lgamma_ratio,
-        (-0.5, 5 / 11),
+    Piecewise(
+        "lgamma_ratio_piece",
+        "lgamma(1 + x) / (x (x - 1))",
+        lambda x: mp.loggamma(1 + x) / (x * (x - 1)),
+        single=BELOW_STIRLING,
+        double=BELOW_STIRLING,
     ),
     Fit(
         "stirling_remainder",
