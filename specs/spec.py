@@ -53,6 +53,13 @@ class Degrees(Uniform):
     """A tensor of degrees. The host reads it, and the work grows with it."""
 
 
+class PerRow(Uniform):
+    """A tensor with one element for each row along the last dimension."""
+
+    def sample(self, shape: tuple[int, ...], dtype: torch.dtype, device: str) -> Tensor:
+        return super().sample(shape and (*shape[:-1], 1), dtype, device)
+
+
 class Mask(Uniform):
     """A bool tensor, whatever the dtype of the others."""
 
@@ -74,6 +81,10 @@ class Ends:
 
 class Length:
     """The argument that makes a factory's result this long."""
+
+
+class SameDtype:
+    """The argument that names the dtype of the tensors."""
 
 
 class DropInGradient(Enum):
@@ -138,6 +149,8 @@ class Spec:
     is_regular: bool = True
     """Whether all its tensors may have one real dtype, and it has an `out` form. Most generic tests
     assume so, and leave any other operator to the tests of its family."""
+    saves_result: bool = False
+    """Whether its functional form is differentiated from its result."""
     fuses: bool = False
     """Whether Inductor computes this function of one argument in its own loops."""
     drop_in_gradient: DropInGradient = DropInGradient.SAME_BITS
@@ -151,8 +164,25 @@ class Spec:
         return Length in self.arguments
 
     @property
+    def is_along_dimension(self) -> bool:
+        return any(argument.name == "dim" for argument in self.schemas[0].arguments)
+
+    @property
+    def is_pointwise(self) -> bool:
+        return not (self.is_factory or self.is_along_dimension)
+
+    @property
+    def schemas(self) -> list[Any]:
+        return [getattr(self.ours, overload)._schema for overload in self.ours.overloads()]
+
+    @property
+    def function(self) -> str:
+        """What users call it, and the drop-in mode counts it under."""
+        return self.operator.lstrip("_").partition("_backward")[0]
+
+    @property
     def is_derivative(self) -> bool:
-        return self.operator.endswith("_backward")
+        return self.operator.endswith(("_backward", "_backward_data"))
 
     @property
     def is_public(self) -> bool:
@@ -197,7 +227,7 @@ class Spec:
     @property
     def aten_has_out(self) -> bool:
         overloads = self.aten.overloads() if self.aten else []
-        return any(self.out_argument in overload.lower() for overload in overloads)
+        return any(n in overload.lower() for overload in overloads for n in ("out", "grad_input"))
 
     @property
     def builtin(self) -> Any:
@@ -210,14 +240,14 @@ class Spec:
 
     @property
     def out_argument(self) -> str:
-        return "grad_input" if self.is_derivative else "out"
+        names = (a.name for schema in self.schemas for a in schema.arguments if a.is_out)
+        return next(names, "out")
 
     def bind(self, *tensors: Any) -> list[Any]:
         """The arguments, with these in the places of the tensors or the length."""
         remaining = iter(tensors)
-        return [
-            next(remaining) if isinstance(a, Uniform) or a is Length else a for a in self.arguments
-        ]
+        arguments = [tensors[0].dtype if a is SameDtype else a for a in self.arguments]
+        return [next(remaining) if isinstance(a, Uniform) or a is Length else a for a in arguments]
 
     def call(self, function: Callable[..., Any], *tensors: Any, **options: Any) -> Any:
         args = self.bind(*tensors)

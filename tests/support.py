@@ -14,7 +14,7 @@ from specs.spec import Ends, Uniform, exact_overload
 
 ROOT = Path(__file__).parents[1]
 REGULAR = [spec for spec in SPECS if spec.is_regular]
-POINTWISE = [spec for spec in REGULAR if not spec.is_factory]
+POINTWISE = [spec for spec in REGULAR if spec.is_pointwise]
 FACTORIES = [spec for spec in SPECS if spec.is_factory]
 WITH_TENSORS = [s for s in REGULAR if any(isinstance(a, Uniform | Ends) for a in s.arguments)]
 INTEGER_OF_SIZE = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}

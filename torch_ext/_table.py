@@ -9,6 +9,7 @@ from torch import Tensor
 from torch._ops import OpOverload
 from torch._prims_common import (
     ELEMENTWISE_TYPE_PROMOTION_KIND,
+    canonicalize_dims,
     corresponding_real_dtype,
     elementwise_dtypes,
 )
@@ -83,6 +84,18 @@ class Overload:
         """All but the keyword-only arguments. The dispatcher leaves out trailing defaults."""
         rest = [a for a in self.op._schema.arguments[len(args) :] if not a.kwarg_only]
         return [*args, *(kwargs.get(a.name, a.default_value) for a in rest)]
+
+    def dimensions(self, args: Sequence[Any], rank: int) -> list[int]:
+        """Those that an operator works along, in order."""
+        given = args[[a.name for a in self.op._schema.arguments].index("dim")]
+        dims = canonicalize_dims(rank, given if isinstance(given, Sequence) else [given])
+        torch._check(len(set(dims)) == len(dims), lambda: "a dim appears multiple times")
+        return [dim for dim in range(rank) if dim in dims or not dims]
+
+    def keepdim(self, args: Sequence[Any]) -> bool | None:
+        """None unless the operator is a reduction."""
+        reduces = any(a.name == "keepdim" for a in self.op._schema.arguments)
+        return self.positional(args, {})[-1] if reduces else None
 
     def result_dtype(self, args: Sequence[Any], dtype: torch.dtype | None = None) -> torch.dtype:
         """`dtype` is a factory's own argument."""

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cpu/install.h"
+#include "cpu/row_kernels.h"
 #include "simd/interleaved.h"
 
 #include EXT_FAMILY_HEADER
@@ -245,6 +246,11 @@ struct Backend {
       }(std::make_index_sequence<kInputs>());
     }
   }
+};
+
+template <WorksAlongRows Functor>
+struct Backend<Functor> {
+  static void install(DispatchStub& stub) { stub.rows.cpu = row_kernel(Functor()); }
 };
 
 }  // namespace

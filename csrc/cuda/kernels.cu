@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "cuda/install.h"
+#include "cuda/row_kernels.cuh"
 #include "cuda/share.cuh"
 #include "simd/pack.h"
 
@@ -186,6 +187,11 @@ struct Backend {
       stub.cuda.by_vectors = entry<Functor, kVectorWidth<T>>(kInputs);
     }
   }
+};
+
+template <WorksAlongRows Functor>
+struct Backend<Functor> {
+  static void install(DispatchStub& stub) { install_row_kernels<Functor>(stub.rows); }
 };
 
 }  // namespace

@@ -42,7 +42,9 @@ class OwnNode final : public torch::autograd::TraceableFunction {
       : backward(*this, overload, arguments), overload_(overload) {
     saved_.resize(num_outputs());
     const auto result_suffices = overload.op->result_suffices;
-    if (overload.form == Form::Inplace && result_suffices && result_suffices(arguments)) {
+    const bool prefers_result =
+        overload.form == Form::Inplace || overload.op->kind == Kind::AlongDimension;
+    if (prefers_result && result_suffices && result_suffices(arguments)) {
       backward.keep_result(saved_.front());
       return;
     }
@@ -101,6 +103,9 @@ Tensor partial(const Operator& op, const Partial& request) {
     return op.derivative({other, request.arguments, request.argument, request.self_is_result,
                           request.output, request.is_tangent});
   };
+  if (op.kind == Kind::AlongDimension) {  // its derivative has no slope for each element
+    return vector.layout() == at::kStrided ? op.derivative(request) : along(vector.to_dense());
+  }
   if (vector.layout() != at::kStrided) {
     const Tensor dense = along(vector.to_dense());
     const bool fits = dense.defined() && dense.sizes() == vector.sizes();

@@ -92,10 +92,12 @@ TORCH_LIBRARY(ext, m) {
       implement(DispatchKey::Autograd, autograd);
       if (overload.form != Form::Functional) {
         implement(DispatchKey::ADInplaceOrView, bump_versions);
-        implement(DispatchKey::Functionalize, functionalize);
       } else if (overload.op->kind == Kind::Factory) {
         implement(DispatchKey::BackendSelect, select_backend);
       }
+    }
+    if (overload.form != Form::Functional) {
+      implement(DispatchKey::Functionalize, functionalize);
     }
     if (aten_autocasts(overload, DispatchKey::AutocastCPU)) {
       implement(DispatchKey::AutocastCPU,

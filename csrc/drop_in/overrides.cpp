@@ -172,9 +172,13 @@ bool install(Override& target, bool with_cuda) {
     replace<kComposite, implicit_composite>(target, CompositeImplicitAutograd, AutogradCPU);
     return target.replaced[kComposite].has_value();
   }
-  const bool is_composite = aten.hasKernelForDispatchKey(CompositeExplicitAutograd);
+  const DispatchKey composite =
+      aten.hasKernelForDispatchKey(CompositeExplicitAutograd) || aten.hasKernelForDispatchKey(CPU)
+          ? CompositeExplicitAutograd
+          : CompositeExplicitAutogradNonFunctional;
+  const bool is_composite = aten.hasKernelForDispatchKey(composite);
   if (is_composite) {
-    replace<kComposite, compute>(target, CompositeExplicitAutograd, CPU);
+    replace<kComposite, compute>(target, composite, CPU);
   } else {
     replace<kCpu, compute>(target, CPU, CPU);
     if (with_cuda) {

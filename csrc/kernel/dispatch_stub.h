@@ -9,6 +9,7 @@
 
 #include "kernel/cost.h"
 #include "kernel/operands.h"
+#include "kernel/row_operands.h"
 
 namespace ext {
 
@@ -53,6 +54,7 @@ struct DispatchStub {
 
   CpuKernel cpu;
   CudaKernel cuda;
+  RowKernels rows;  // in place of those two, for a functor that works along a dimension
 };
 
 // A functor has another type on each target, so a family's stubs are matched with its kernels by

@@ -73,6 +73,10 @@ std::optional<IValue> convert(PyObject* object, const Parameter& parameter) {
   if (kind == TypeKind::NumberType || kind == TypeKind::IntType) {
     return to_integer(object);
   }
+  if (kind == TypeKind::ListType && parameter.declared->N() == 1) {  // one of a list of dimensions
+    const std::optional<IValue> dim = to_integer(object);
+    return dim ? std::optional<IValue>(c10::List<int64_t>({dim->toInt()})) : std::nullopt;
+  }
   if (kind == TypeKind::BoolType && PyBool_Check(object)) {
     return object == Py_True;
   }

@@ -40,6 +40,7 @@ void bind_operators(py::module_& m) {
   py::enum_<Kind>(m, "Kind")
       .value("Pointwise", Kind::Pointwise)
       .value("Factory", Kind::Factory)
+      .value("AlongDimension", Kind::AlongDimension)
       .value("Composite", Kind::Composite);
   py::enum_<Result>(m, "Result")
       .value("Promoted", Result::Promoted)

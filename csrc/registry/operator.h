@@ -14,9 +14,10 @@ namespace ext {
 
 // Each kind has its file in exec/, and its rules for fake tensors, vmap and DTensor.
 enum class Kind {
-  Pointwise,  // an element of each output from one of each input, after broadcasting
-  Factory,    // an element from its index
-  Composite,  // its body only calls other operators, whose derivatives and rules then apply
+  Pointwise,       // an element of each output from one of each input, after broadcasting
+  Factory,         // an element from its index
+  AlongDimension,  // a row of the output, or one element, from a row of each input
+  Composite,       // its body only calls other operators, whose derivatives and rules then apply
 };
 
 // How the outputs' dtype follows from the arguments, by ATen's rules.
@@ -91,6 +92,7 @@ struct Operator {
   // An operator (grad_output, arguments..., output_mask) that gives several gradients at once.
   const BoxedHandle* gradients = nullptr;
   // Whether the derivative can work from the result, which spares the in-place form a copy of self.
+  // Along a dimension, the functional form saves the result too.
   bool (*result_suffices)(Arguments) = nullptr;
 
   bool has_inplace = false;

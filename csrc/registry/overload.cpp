@@ -51,7 +51,9 @@ c10::FunctionSchema out_schema(const c10::FunctionSchema& functional, const Oper
 
 std::vector<Overload> overloads_of(const Operator& op) {
   const c10::FunctionSchema functional = functional_schema(op);
-  const std::string name = functional.name().substr(std::strlen("ext::"));
+  // The operator of a kernel may have the name of its function after an underscore.
+  const std::string name =
+      functional.name().substr(functional.name().find_first_not_of('_', std::strlen("ext::")));
   std::vector<Overload> overloads;
   const auto add = [&](Form form, c10::FunctionSchema schema) {
     schema.setAliasAnalysis(c10::AliasAnalysisKind::FROM_SCHEMA);

@@ -84,9 +84,8 @@ def test_dynamo_traces_every_function(device):
     torch.testing.assert_close(compiled(), run(), rtol=0, atol=0)
 
 
-def test_every_pointwise_name_of_torch_special():
-    left_out = {"softmax", "log_softmax", "logsumexp", "round"}
-    assert set(torch.special.__all__) - set(dir(torch_ext)) <= left_out
+def test_every_name_of_torch_special():
+    assert set(torch.special.__all__) - set(dir(torch_ext)) <= {"round"}
 
 
 def test_inplace_argument():

@@ -54,7 +54,7 @@ def test_error_inputs(info, device):
     def outcome(sample):
         try:
             return call(info.op, sample).shape
-        except (RuntimeError, TypeError, ValueError) as error:
+        except (RuntimeError, TypeError, ValueError, IndexError) as error:
             return repr(error)
 
     for error in error_inputs(info, device):
@@ -71,6 +71,9 @@ def test_gradients(info, device, share):
             function, tensors = of_tensors(info.op, [sample.input, *sample.args], sample.kwargs)
             inputs = [t.clone().requires_grad_(t.is_floating_point()) for t in tensors]
             if function(*tensors).isfinite().all() and function(*tensors).numel():
-                options = {"fast_mode": True, "check_batched_grad": True}
+                options = {
+                    "fast_mode": info.gradcheck_fast_mode is not False,
+                    "check_batched_grad": True,
+                }
                 assert gradcheck(function, inputs, check_forward_ad=True, **options)
                 assert gradgradcheck(function, inputs, check_fwd_over_rev=True, **options)

@@ -42,7 +42,7 @@ def test_every_form_runs_our_kernel_and_then_atens_again(spec, mode, device):
         with torch_ext.enabled(cuda=device == "cuda"), mode():
             rerouted = call.copy().run()
         assert_same_bits(rerouted, ours)
-        assert torch_ext.rerouted(reset=True) == {spec.operator.removesuffix("_backward"): 1}
+        assert torch_ext.rerouted(reset=True) == {spec.function: 1}
         assert_same_bits(call.copy().run(), before)
 
 

@@ -106,7 +106,7 @@ def test_a_changed_input_is_noticed(spec):
     function, tensors = next(functions(spec, torch.float32, "cpu"))
     inputs = [t.clone() for t in leaves(tensors)]
     result = function(*inputs)
-    inputs[-1].add_(1)
+    (result if spec.saves_result else inputs[-1]).add_(1)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         result.sum().backward()
 

@@ -15,7 +15,7 @@ from torch.distributed.tensor import (
 from torch.distributed.tensor.debug import CommDebugMode
 
 from tests.sampling import SAMPLE, one_per_signature
-from tests.support import WITH_TENSORS, assert_same_bits, functions
+from tests.support import WITH_TENSORS, assert_same_bits, ext, functions
 
 RANKS = 2
 
@@ -52,6 +52,28 @@ def check_sharded(spec, mesh, dim):
     torch.testing.assert_close([g if g is None else g.full_tensor() for g in gradients], wanted)
 
 
+def check_rows(spec, mesh):
+    """Shards of whole rows need no communication. Rows that are split are gathered."""
+    whole = [t.requires_grad_() for t in spec.tensors((5, 3, 4), torch.float64)]
+    expected = spec.call(spec.ours, *whole)
+    wanted = torch.autograd.grad(expected, whole, expected)
+    for dim in range(3):
+        spread = [distribute_tensor(t.detach(), mesh, [Shard(dim)]).requires_grad_() for t in whole]
+        with CommDebugMode() as communication:
+            result = spec.call(spec.ours, *spread)
+            gradients = torch.autograd.grad(result, spread, result)
+        assert (communication.get_total_counts() == 0) == (dim < 2), spec.name
+        assert_same_bits(result.full_tensor(), expected)
+        torch.testing.assert_close([g.full_tensor() for g in gradients], wanted)
+
+
+def check_a_shard_behind_a_reduction(mesh):
+    whole = torch.randn(3, 4, 5)
+    result = ext.logsumexp(distribute_tensor(whole, mesh, [Shard(2)]), [0])
+    assert result.placements == (Shard(1),)
+    assert_same_bits(result.full_tensor(), ext.logsumexp(whole, [0]))
+
+
 def check_partial(spec, mesh):
     function, tensors = next(functions(spec, torch.float64, "cpu"))
     whole = [t.requires_grad_() for t in tensors]
@@ -84,11 +106,14 @@ def worker(rank, rendezvous, sample):
     dist.init_process_group("gloo", f"file://{rendezvous}", rank=rank, world_size=RANKS)
     mesh = init_device_mesh("cpu", (RANKS,))
     specs = one_per_signature(WITH_TENSORS) if sample else WITH_TENSORS
-    pointwise = [spec for spec in specs if not spec.is_factory]
+    pointwise = [spec for spec in specs if spec.is_pointwise]
     for spec, dim in itertools.product(pointwise, (0, 1)):
         check_sharded(spec, mesh, dim)
     for spec in specs:
         check_partial(spec, mesh)
+        if spec.is_along_dimension:
+            check_rows(spec, mesh)
+    check_a_shard_behind_a_reduction(mesh)
     if torch.__version__ >= "2.13":  # before, such a tensor cannot be flattened
         for spec in pointwise:
             check_strided_shards(spec, mesh)

@@ -7,11 +7,12 @@ from torch.testing._internal.two_tensor import TwoTensor
 
 from specs.families import SPECS
 from specs.spec import NARROW
-from tests.support import POINTWISE, WITH_TENSORS, assert_same_bits, calls, functions
+from tests.support import WITH_TENSORS, assert_same_bits, calls, functions
 
 
 @pytest.mark.parametrize(
-    "spec", [spec for spec in POINTWISE if spec.aten is not None and not spec.is_derivative]
+    "spec",
+    [s for s in WITH_TENSORS if s.aten is not None and not (s.is_derivative or s.is_factory)],
 )
 @pytest.mark.parametrize("device_type", ["cpu", "cuda"])
 @pytest.mark.parametrize("dtype", NARROW)

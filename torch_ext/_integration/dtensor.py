@@ -24,6 +24,12 @@ def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
     rank = max(map(len, shapes))
     leading = int(overload.kind == Kind.Factory)  # the dimension of the steps, which no input has
 
+    # A row is needed whole. These dimensions count from the end.
+    along, dropped = [], []
+    if overload.kind == Kind.AlongDimension:
+        along = [dim - rank for dim in overload.dimensions(call.args_schema, rank)]
+        dropped = along if overload.keepdim(call.args_schema) is False else []
+
     # A flattened or twice sharded dimension has strided shards, which are kept as they are.
     placements = [p for t in tensors for p in t.strategies[0].output_spec.placements]
     factors = {p.split_factor for p in placements if isinstance(p, _StridedShard)}
@@ -47,10 +53,11 @@ def strategy(overload: Overload, call: OpSchema) -> OpStrategy:
             kind(len(shape) + dim) if s == size else Replicate()
             for shape, s in zip(shapes, sizes, strict=True)
         ]
-        return choice(kind(leading + rank + dim), inputs)
+        return choice(kind(leading + rank + dim - sum(d < dim for d in dropped)), inputs)
 
     whole = choice(Replicate(), [Replicate()] * len(shapes))
-    choices = [whole, *starmap(sharded, product(kinds, range(-rank, 0)))]
+    free = [dim for dim in range(-rank, 0) if dim not in along]
+    choices = [whole, *starmap(sharded, product(kinds, free))]
     inplace = overload.form == Form.Inplace
     return expand_to_full_mesh_op_strategy(
         tensors[0].mesh, call, choices, input_index=overload.outputs, inplace_op=inplace

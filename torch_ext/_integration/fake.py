@@ -85,6 +85,13 @@ def fake_factory(
     return torch.empty(shape, **options)
 
 
+def check_dtype(overload: Overload, dtype: torch.dtype, to: torch.dtype) -> None:
+    torch._check(
+        torch.can_cast(dtype, to) if overload.casts else dtype == to,
+        lambda: f"result type {dtype} can't be cast to the desired output type {to}",
+    )
+
+
 def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
     promoted, dtype = overload.promoted_dtype(args), overload.result_dtype(args)
     inputs = tensors_in(args)
@@ -103,11 +110,7 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
         return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 
     def write(destination: Tensor) -> None:
-        to = destination.dtype
-        torch._check(
-            torch.can_cast(dtype, to) if overload.casts else dtype == to,
-            lambda: f"result type {dtype} can't be cast to the desired output type {to}",
-        )
+        check_dtype(overload, dtype, destination.dtype)
         if (given := destination.shape) != shape:
             torch._check(
                 overload.form == Form.Out,
@@ -124,10 +127,25 @@ def fake_pointwise(overload: Overload, *args: Any, **keywords: Any) -> Any:
     return overload.returned(destinations)
 
 
+def fake_along_dimension(overload: Overload, *args: Any, **outs: Tensor) -> Tensor:
+    dtype = overload.result_dtype(args)
+    torch._check(dtype.is_floating_point, lambda: f"{overload.name} does not support {dtype}")
+    shape = list(tensors_in(args)[-1].shape)
+    dims = overload.dimensions(args, len(shape))
+    if (keepdim := overload.keepdim(args)) is not None:
+        shape = [1 if d in dims else n for d, n in enumerate(shape) if keepdim or d not in dims]
+    if overload.form == Form.Functional:
+        return torch.empty(shape, dtype=dtype, device="meta")
+    (out,) = outs.values()
+    check_dtype(overload, dtype, out.dtype)
+    return _maybe_resize_out(out, shape)
+
+
 def install() -> None:
     for overload in PRIMITIVES:
         # A fake kernel, unlike a meta one, chooses its result's device.
         if overload.kind == Kind.Factory:
             torch.library.register_fake(overload.op, partial(fake_factory, overload), lib=LIBRARY)
         else:
-            LIBRARY.impl(overload.op, partial(fake_pointwise, overload), "Meta")
+            rule = fake_pointwise if overload.kind == Kind.Pointwise else fake_along_dimension
+            LIBRARY.impl(overload.op, partial(rule, overload), "Meta")

@@ -17,6 +17,7 @@ from torch_ext._table import (
     Kind,
     Overload,
     find_overload,
+    tensors_in,
 )
 
 Dims = Sequence[int | None]
@@ -84,8 +85,31 @@ def factory_rule(
     return find_overload(*overload.batched)(exact_end(start), exact_end(end), *rest, **options), 1
 
 
+def along_dimension_rule(
+    overload: Overload, info: Any, in_dims: Dims, *args: Any
+) -> tuple[Tensor, int]:
+    """Every tensor gets the batch in front. A sample without dimensions is a row of one."""
+    count = len(tensors_in(args))
+    tensors = [
+        t.expand(info.batch_size, *t.shape) if dim is None else t.movedim(dim, 0)
+        for t, dim in zip(args[:count], in_dims, strict=False)
+    ]
+    rank = tensors[-1].dim() - 1
+    dims = [dim + 1 for dim in overload.dimensions(args, rank)] or [1]
+    result = overload.op(
+        *(t if rank else t.unsqueeze(1) for t in tensors),
+        dims if isinstance(args[count], Sequence) else dims[0],
+        *args[count + 1 :],
+    )
+    return result if rank else result.view(info.batch_size), 0
+
+
 def install() -> None:
-    rules = {Kind.Pointwise: pointwise_rule, Kind.Factory: factory_rule}
+    rules = {
+        Kind.Pointwise: pointwise_rule,
+        Kind.Factory: factory_rule,
+        Kind.AlongDimension: along_dimension_rule,
+    }
     for overload in PRIMITIVES:
         takes_tensors = any(a.type == torch.TensorType.get() for a in overload.op._schema.arguments)
         if takes_tensors and overload.form != Form.Out:  # as in ATen, out= cannot be batched
