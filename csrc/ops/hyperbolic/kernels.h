@@ -19,6 +19,25 @@ EXT_CURVATURE(Cosh) {
   return value_of<Cosh>(x);
 }
 
+// The derivatives of sinh and cosh alternate between the two.
+struct SinhOrCosh {
+  static constexpr Cost cost = Cost::Heavy;
+  bool is_sinh;
+
+  template <typename V>
+  EXT_INLINE V curvature(V x) const {
+    return is_sinh ? value_of<Sinh>(x) : value_of<Cosh>(x);
+  }
+};
+
+inline SinhOrCosh later_derivative(Sinh, int order) {
+  return {order % 2 == 0};
+}
+
+inline SinhOrCosh later_derivative(Cosh, int order) {
+  return {order % 2 == 1};
+}
+
 // Of a function whose slope is s = 1 / sqrt(x^2 +- 1), it is -x s^3. x s is taken first, since s^3
 // underflows long before the result does.
 template <typename Function, typename X>
@@ -40,6 +59,15 @@ EXT_CURVATURE(Atanh) {
   return (x + x) * square(slope_of<Atanh>(x));
 }
 
-using Kernels = UnaryKernels<Sinh, Cosh, Asinh, Acosh, Atanh>;
+using Kernels = KernelLists<UnaryKernels<Sinh, Cosh, Asinh, Acosh, Atanh>,
+                            SecondOrderKernels<SinhOrCosh>, FusedOrderKernels<Asinh>>;
 
 }  // namespace ext::ops::hyperbolic::inline EXT_TARGET
+
+// These curvatures are values of sinh or cosh, which are accurate in any precision.
+template <>
+inline constexpr bool ext::ops::kCurvatureNeedsDouble<ext::ops::hyperbolic::Sinh> = false;
+template <>
+inline constexpr bool ext::ops::kCurvatureNeedsDouble<ext::ops::hyperbolic::Cosh> = false;
+template <>
+inline constexpr bool ext::ops::kCurvatureNeedsDouble<ext::ops::hyperbolic::SinhOrCosh> = false;
