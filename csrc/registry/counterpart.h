@@ -52,6 +52,8 @@ struct Counterpart {
   bool forwards = false;
   // Whether compiled code keeps ATen's operator, which Inductor fuses to better effect.
   bool in_eager_only = false;
+  // Whether it raises under CUDA's autocast, where its gradient may not fit float16.
+  bool refuses_cuda_autocast = false;
   // Calls that stand for another function of ours, and are switched and counted under its name.
   struct {
     const char* function = nullptr;

@@ -17,7 +17,7 @@ from torch_ext._table import OVERLOADS
 SCRIPT = torch.library.Library("ext_script", "DEF")
 NAMES = {overload.name for overload in OVERLOADS}
 # The Python functions do more with these than pass them on.
-OWN_PARAMETERS = {"inplace", "min_val", "max_val"}
+OWN_PARAMETERS = {"inplace", "min_val", "max_val", "target"}
 # Each built-in function of the package, and the Python function that it falls back on.
 FALLBACKS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
