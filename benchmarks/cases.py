@@ -1,6 +1,6 @@
 """What is timed: single cases, and the presets that list them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
 
@@ -8,7 +8,7 @@ import torch
 
 import torch_ext
 from specs.families import SPEC_BY_NAME, SPECS
-from specs.spec import FLOATING, NARROW, Spec, Uniform, dtype_name
+from specs.spec import COMPLEX, FLOATING, NARROW, Spec, Uniform, dtype_name
 
 FORMS = {
     "fresh": "a call through torch.ops, against ATen or, where ATen lacks the function, SciPy",
@@ -38,6 +38,8 @@ class Case:
     through_torch_ops: bool = False
     """Call ATen too through `torch.ops`, where that fixed cost is much of the time."""
     synchronize_each_call: bool = False
+    columns: int | None = None
+    """Makes each tensor a matrix, with rows of this length."""
 
     @property
     def label(self) -> str:
@@ -92,7 +94,29 @@ def targets() -> Iterator[Case]:
             yield Case(spec, dtype, IN_CACHE, target=target, through_torch_ops=name == "clamp")
 
 
-SPECIAL_TARGETS = {"zeta": 8, "igamma": 4, "kaiser_window": 20, "hardtanh": 1}
+SPECIAL_TARGETS = {"zeta": 8, "igamma": 4, "kaiser_window": 20}
+SPECIAL_TARGETS |= dict.fromkeys(("hardtanh", "abs", "sgn", "angle", "sqrt"), 1)
+# In single and in double precision.
+REAL_TARGETS = {
+    **dict.fromkeys(("sin", "cos", "atan", "log2", "remainder"), (4, 3)),
+    "tan": (3, 3),
+    **dict.fromkeys(("pow", "asin", "acos", "sinh", "cosh"), (3, 2)),
+    "atan2": (2, 2),
+    "asinh": (20, 10),
+    "acosh": (10, 5),
+    **dict.fromkeys(("where", "masked_fill", "binary_cross_entropy"), (15, 8)),
+    "polar": (10, 6),
+    "pow.square": (1, 1),
+}
+COMPLEX_TARGETS = {"exp": (25, 10), "log": (25, 10), "sqrt": (20, 8), "abs": (6, 4)}
+# By operator, the length of a row, and the dimension.
+ROW_TARGETS = {
+    **{(name, 10, 1): (12, 6) for name in ("softmax", "log_softmax")},
+    **{(name, 1000, 1): (1.8, 1.8) for name in ("softmax", "log_softmax")},
+    **{(name, 1000, 0): (2, 2) for name in ("softmax", "log_softmax")},
+    ("logsumexp", 1000, 1): (4, 3),
+    ("logcumsumexp", 1000, 1): (10, 6),
+}
 # ATen takes under 2.5 ns an element for these.
 QUICK_IN_ATEN = {"sigmoid", "silu", "exp2"}
 
@@ -100,10 +124,28 @@ QUICK_IN_ATEN = {"sigmoid", "silu", "exp2"}
 def special() -> Iterator[Case]:
     """All other operators, in cache."""
     for spec, dtype in product(MAIN, FLOATING):
-        if spec.operator not in IN_CACHE_TARGETS and not spec.operator.startswith("clamp"):
+        has_own = spec.operator in IN_CACHE_TARGETS or spec.operator.startswith("clamp")
+        if not has_own and spec.is_pointwise and spec.is_regular:
             target = SPECIAL_TARGETS.get(spec.name, 1.3 if spec.name in QUICK_IN_ATEN else 2)
             target = 1 if (spec.name, dtype) == ("gelu", torch.float32) else target
             yield Case(spec, dtype, IN_CACHE, target=None if dtype in NARROW else target)
+
+
+def everyday() -> Iterator[Case]:
+    """Speed of everyday math."""
+    groups: list[tuple[Spec, Sequence[torch.dtype], Sequence[float], int | None]] = [
+        *((SPEC_BY_NAME[name], FLOATING[:2], pair, None) for name, pair in REAL_TARGETS.items()),
+        *((SPEC_BY_NAME[name], COMPLEX, pair, None) for name, pair in COMPLEX_TARGETS.items()),
+    ]
+    for (name, columns, dim), pair in ROW_TARGETS.items():
+        spec = SPEC_BY_NAME[name]
+        arguments = (spec.arguments[0], [dim] if isinstance(spec.arguments[1], list) else dim)
+        along = replace(spec, arguments=arguments, variant=f"dim_{dim}_of_{columns}_columns")
+        groups.append((along, FLOATING[:2], pair, columns))
+    for spec, dtypes, pair, columns in groups:
+        for dtype, target in zip(dtypes, pair, strict=True):
+            yield Case(spec, dtype, IN_CACHE, "fresh", target, columns=columns)
+            yield Case(spec, dtype, IN_CACHE, "backward", max(target / 2, 1), columns=columns)
 
 
 def in_cache() -> Iterator[Case]:
@@ -180,6 +222,7 @@ PRESETS: dict[str, Callable[[], Iterator[Case]]] = {
         targets,
         special,
         in_cache,
+        everyday,
         beyond,
         small,
         large,

@@ -84,12 +84,14 @@ def slowest_arguments(case: Case, device: str) -> list[Tensor]:
 def contenders(case: Case, device: str) -> dict[str, Callable[[], object]]:
     spec = case.spec
     args, kwargs = spec.sample(case.size, case.dtype, device)
+    if case.columns:
+        args = [a.view(-1, case.columns) if isinstance(a, Tensor) else a for a in args]
     source = torch.ones(case.size, dtype=case.dtype, device=device)
     copy: Callable[[], object] = partial(torch.ops.aten.clone.default, source)
     if case.form == "out":
-        out = torch.ones_like(source)
+        out = spec.ours(*args, **kwargs)
         kwargs = {**spec.keywords, spec.out_argument: out}
-        copy = partial(torch.ops.aten.copy_.default, out, source)
+        copy = partial(torch.ops.aten.copy_.default, source.clone(), source)
 
     value = partial(spec.ours, *args)
     if case.form == "alone":

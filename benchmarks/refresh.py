@@ -8,7 +8,8 @@ import time
 from benchmarks.recording import ROOT
 
 TIMINGS = {
-    "speed-beside-aten": "benchmarks --preset in_cache --rounds 7",
+    "speed-beside-aten": "benchmarks --preset in_cache --rounds 7 --intel-mkl",
+    "speed-of-everyday-math": "benchmarks --preset everyday --rounds 9 --intel-mkl",
     "speed-beside-scipy": "benchmarks --preset beyond --rounds 5",
     "speed-of-gradients": "benchmarks.gradients --rounds 5",
     "speed-of-programs": "benchmarks.drop_in",

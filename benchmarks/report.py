@@ -99,6 +99,17 @@ def page(results: Sequence[Result], threads: int) -> Iterator[str]:
             + ", ".join(f"{mean:.1f}x in {dtype}" for dtype, mean in means.items())
             + "."
         )
+        for peer in sorted({name for r in chosen for name in r.peer_speedups}):
+            timed = [r for r in chosen if peer in r.peer_speedups]
+            over = {
+                dtype: geometric_mean(r.peer_speedups[peer] for r in timed if r.dtype == dtype)
+                for dtype in dict.fromkeys(r.dtype for r in timed)
+            }
+            yield (
+                f"Over {peer}, it is "
+                + ", ".join(f"{m:.1f}x in {d}" for d, m in over.items())
+                + "."
+            )
         peers = sorted({name for r in chosen for name in r.peer_speedups})
         rows = [
             [f"`{label}`", *(cell for dtype in dtypes for cell in cells(row.get(dtype), peers))]

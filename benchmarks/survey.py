@@ -111,7 +111,7 @@ class Cell:
         def sample(position: int, shape: tuple[int, ...]) -> Tensor:
             mixed = self.layout == "mixed dtypes" and position == 1
             x = spec.tensors(shape, torch.float32 if mixed else dtype, device)[position]
-            return INPUTS[self.inputs](x) if position == 0 else x
+            return INPUTS[self.inputs](x) if position == 0 and x.is_floating_point() else x
 
         make = LAYOUTS[self.layout]
         tensors = [make(partial(sample, i), self.size) for i in range(spec.tensor_count)]
