@@ -21,17 +21,6 @@ bool is_foreign(const Tensor& vector, Arguments arguments) {
   return is_subclass(vector) && std::ranges::none_of(arguments, is_subclass);
 }
 
-bool holds_complex(const Tensor& tensor) {
-  return tensor.defined() && tensor.is_complex();
-}
-
-variable_list conjugates_of(variable_list tensors) {
-  for (Tensor& tensor : tensors) {
-    tensor = holds_complex(tensor) ? tensor.conj().resolve_conj() : tensor;
-  }
-  return tensors;
-}
-
 bool is_optional_tensor(const c10::Argument& declared) {
   return *declared.type() == *c10::OptionalType::ofTensor();
 }
@@ -99,10 +88,7 @@ Tensor partial(const Operator& op, const Partial& request) {
   TORCH_CHECK_NOT_IMPLEMENTED(op.derivative != nullptr, "the derivative of ext::", op.schema,
                               " is not implemented");
   const Tensor& vector = request.vector;
-  const auto along = [&](const Tensor& other) {
-    return op.derivative({other, request.arguments, request.argument, request.self_is_result,
-                          request.output, request.is_tangent});
-  };
+  const auto along = [&](const Tensor& other) { return op.derivative(request.along(other)); };
   if (op.kind == Kind::AlongDimension) {  // its derivative has no slope for each element
     return vector.layout() == at::kStrided ? op.derivative(request) : along(vector.to_dense());
   }
@@ -219,22 +205,17 @@ variable_list Backward::Recipe::gradients(const variable_list& grads, const vari
       all[edges[i]] = tensors[i];
     }
   }
-  // g conj(f') = conj(conj(g) f')
-  const bool conjugates = op->is_holomorphic && std::ranges::any_of(grads, holds_complex);
-  const variable_list conjugated = conjugates ? conjugates_of(grads) : variable_list();
-  const variable_list& vectors = conjugates ? conjugated : grads;
-
   const bool shares_pass = op->gradients && std::ranges::count(wanted, true) > 1 &&
-                           vectors[0].defined() && vectors[0].layout() == at::kStrided &&
-                           !is_foreign(vectors[0], all);
-  variable_list results = shares_pass ? in_one_pass(vectors[0], all, wanted)
-                                      : one_by_one(vectors, all, wanted, self_is_result);
+                           grads[0].defined() && grads[0].layout() == at::kStrided &&
+                           !is_foreign(grads[0], all);
+  variable_list results = shares_pass ? in_one_pass(grads[0], all, wanted)
+                                      : one_by_one(grads, all, wanted, self_is_result);
   for (size_t i = 0; i < results.size(); ++i) {
-    if (holds_complex(results[i]) && real_edges >> i & 1) {
+    if (results[i].defined() && results[i].is_complex() && real_edges >> i & 1) {
       results[i] = at::real(results[i]);
     }
   }
-  return conjugates ? conjugates_of(std::move(results)) : results;
+  return results;
 }
 
 variable_list Backward::apply(const variable_list& grads, Tensor (*stand_in)(const Tensor&)) const {

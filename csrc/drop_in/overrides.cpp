@@ -70,9 +70,6 @@ bool can_differentiate(const Override& target, const BoxedCall& boxed) {
     return dispatch::has_tangent(argument) && atens_is_due &&
            (is_observed() || !is_ordinary(argument.toTensor()._fw_grad(dispatch::kLevel)));
   };
-  const auto is_complex = [](const c10::IValue& argument) {
-    return is_tensor(argument) ? argument.toTensor().is_complex() : argument.isComplexDouble();
-  };
   // Where ATen has a derivative, only a parameter can be refused.
   const bool may_refuse = !target.node || !std::ranges::all_of(boxed, &c10::IValue::isTensor);
   return std::ranges::none_of(boxed, has_foreign_tangent) &&

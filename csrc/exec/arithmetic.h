@@ -10,7 +10,7 @@ namespace ext::ops {
 
 // The call with a 0-d tensor in the place of each Scalar. As in ATen, the number is converted to
 // the call's dtype T unchecked: it is rounded, or wraps around.
-template <Real T>
+template <typename T>
 Call with_number_operands(Call call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (call.arguments[i].isScalar()) {
@@ -18,6 +18,8 @@ Call with_number_operands(Call call) {
       const Tensor operand = at::detail::empty_cpu({}, call.dtype);
       if constexpr (Integer<T>) {
         *operand.mutable_data_ptr<T>() = static_cast<T>(exact_integer(number));
+      } else if constexpr (ComplexNumber<T>) {
+        *operand.mutable_data_ptr<T>() = static_cast<T>(number.toComplexDouble());
       } else {
         *operand.mutable_data_ptr<T>() = static_cast<T>(
             holds_integer(number) ? rounded_to_odd(exact_integer(number)) : number.toDouble());

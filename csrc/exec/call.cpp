@@ -9,10 +9,6 @@
 namespace ext {
 namespace {
 
-bool is_complex(const c10::IValue& value) {
-  return value.isTensor() ? value.toTensor().is_complex() : value.isComplexDouble();
-}
-
 ScalarType promote(const Call& call, bool with_scalars) {
   const Tensor& first = call.inputs.front();
   if (call.inputs.size() == 1 && !with_scalars &&

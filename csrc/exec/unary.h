@@ -53,7 +53,7 @@ Tensor minus_squared_slope(const Tensor& grad, const Tensor& z) {
 template <typename Function, int kFactor>
 Tensor value_times_slope(const Tensor& grad, const Tensor& z) {
   const UnaryHandles& handles = handles_of<Function>;
-  return handles.backward(product_of_gradients(grad.mul(kFactor), handles.value(z)), z);
+  return handles.backward(product_of_gradients(grad.mul(kFactor), handles.value(z).conj()), z);
 }
 
 // `of_input`, whose derivative takes `of_result`'s where a node has saved only the result.

@@ -89,7 +89,7 @@ using UnaryKernels =
                SecondOrder<Functions>::template DoubleBackward...>;
 
 // Function has `cost`, and `value(z)` and `slope(z)` on a Complex lane. With `using compute_t =
-// double`, complex64 is computed in double. The backward has no conjugate: autograd adds that.
+// double`, complex64 is computed in double.
 template <typename Function>
 struct Holomorphic {
   template <typename T>
@@ -113,7 +113,7 @@ struct Holomorphic {
   struct Backward : Pointwise<T, Function::cost, decltype(compute_type<T>())> {
     template <typename Z>
     EXT_INLINE Z operator()(Z grad, Z z) const {
-      return chain(grad, Function::slope(z));
+      return chain(grad, conj(Function::slope(z)));
     }
   };
 };

@@ -32,4 +32,8 @@ inline bool is_tensor(const c10::IValue& value) {
   return value.isTensor() && value.toTensor().defined();
 }
 
+inline bool is_complex(const c10::IValue& value) {
+  return is_tensor(value) ? value.toTensor().is_complex() : value.isComplexDouble();
+}
+
 }  // namespace ext

@@ -23,12 +23,27 @@ Operator backward_operator(BackwardOptions options) {
           .outputs = {"grad_input"},
           .body = std::move(options.body),
           .promotion = Promotion::Common,
-          .takes_complex = options.is_holomorphic,
           .derivative = std::move(options.derivative),
-          .is_holomorphic = options.is_holomorphic,
           .out_overload = std::move(options.out_overload),
           .derivative_of = std::move(options.derivative_of),
           .handle = options.handle};
+}
+
+Operator holomorphic(Operator op) {
+  op.takes_complex = true;
+  op.derivative = [plain = op.derivative,
+                   is_backward = !op.derivative_of.empty()](const Partial& p) {
+    const auto of_conjugate = [&] { return plain(p.along(p.vector.conj())); };
+    if (is_backward && p.argument > 0) {  // conj(f') changes with conj(z)
+      return of_conjugate();
+    }
+    if (p.is_tangent == is_backward) {
+      return plain(p);
+    }
+    const Tensor term = of_conjugate();  // v f' = conj(conj(v) conj(f'))
+    return term.is_complex() ? term.conj().resolve_conj() : term;
+  };
+  return op;
 }
 
 Tensor with_gradient(const BoxedHandle& backward, const Partial& p) {

@@ -18,10 +18,14 @@ struct BackwardOptions {
   Derivative derivative;
   BoxedHandle* handle;
   std::string out_overload = "grad_input";
-  bool is_holomorphic = false;
 };
 
 Operator backward_operator(BackwardOptions options);
+
+// Lets a holomorphic function f, or a backward operator of one, take complex tensors. As in ATen,
+// that backward is grad conj(f'), and each `derivative` is written as for real numbers, with every
+// derivative of f conjugated. This adds the conjugates that forward mode and higher orders need.
+Operator holomorphic(Operator op);
 
 // A backward operator is linear in its gradient, so its derivative there is itself.
 Tensor with_gradient(const BoxedHandle& backward, const Partial& p);

@@ -20,7 +20,10 @@ Operator gradients_operator(const MultivariateOptions& options, Body body, Selec
   const auto derivative = [select, of_backward](const Partial& p) {
     auto arguments = p.arguments.slice(0, p.arguments.size() - 1).vec();
     select(p.output, arguments);
-    return of_backward({p.vector, arguments, p.argument});
+    return of_backward({.vector = p.vector,
+                        .arguments = arguments,
+                        .argument = p.argument,
+                        .is_tangent = p.is_tangent});
   };
   return {.schema = c10::str(options.name, "_gradients(Tensor grad_output, ",
                              declare("Tensor ", options.inputs), ", bool[", outputs.size(),
@@ -115,9 +118,12 @@ Operators binary(const MultivariateOptions& options, const MultivariateBodies& b
     if (p.argument == 0) {
       return with_gradient(*handle, p);
     }
-    const auto in_double = [&](size_t i) { return p.arguments[i].toTensor().to(at::kDouble); };
+    const auto widened = [](const Tensor& t) {
+      return t.to(c10::promoteTypes(t.scalar_type(), at::kDouble));
+    };
+    const auto in_double = [&](size_t i) { return widened(p.arguments[i].toTensor()); };
     const int64_t order = p.arguments[3].toInt() + (p.argument == 2);
-    return curvature(product_of_gradients(p.vector.to(at::kDouble), in_double(0)), in_double(1),
+    return curvature(product_of_gradients(widened(p.vector), in_double(0)), in_double(1),
                      in_double(2), order);
   };
   const Operator backward = backward_operator(

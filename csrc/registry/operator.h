@@ -60,6 +60,10 @@ struct Partial {
   bool self_is_result = false;
   size_t output = 0;
   bool is_tangent = false;
+
+  Partial along(const Tensor& other) const {
+    return {other, arguments, argument, self_is_result, output, is_tangent};
+  }
 };
 
 // Checks the arguments and runs a kernel. It returns the outputs that the call wants.
@@ -87,8 +91,6 @@ struct Operator {
 
   // Without one, differentiating raises.
   Derivative derivative = nullptr;
-  // Whether that is a complex derivative f'. A gradient then takes its conjugate, as in PyTorch.
-  bool is_holomorphic = false;
   // An operator (grad_output, arguments..., output_mask) that gives several gradients at once.
   const BoxedHandle* gradients = nullptr;
   // Whether the derivative can work from the result, which spares the in-place form a copy of self.

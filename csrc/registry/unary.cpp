@@ -30,7 +30,6 @@ Operators unary(const UnaryOptions& options, const UnaryBodies& bodies, UnaryHan
     return backward->call(std::move(arguments)).only();
   };
   const ComplexCurvature complex_curvature = options.complex_curvature;
-  const bool is_holomorphic = complex_curvature != nullptr;
   const auto second = [backward, double_backward, complex_curvature](const Partial& p) {
     if (p.argument == 0) {
       return with_gradient(*backward, p);
@@ -44,22 +43,24 @@ Operators unary(const UnaryOptions& options, const UnaryBodies& bodies, UnaryHan
     return double_backward->call(std::move(arguments)).only();
   };
   const std::string& name = options.name;
-  return {
-      {.schema = c10::str(name, "(Tensor ", options.input, options.parameters, ")"),
-       .body = bodies.value,
-       .promotion = options.promotion,
-       .takes_complex = is_holomorphic,
-       .derivative = first,
-       .is_holomorphic = is_holomorphic,
-       .has_inplace = options.has_inplace,
-       .contiguous = options.contiguous,
-       .aten = options.aten,
-       .handle = value},
-      backward_operator({c10::str(options.backward, "(Tensor grad_output, Tensor self",
-                                  options.backward_parameters, ")"),
-                         name, bodies.backward, second, backward, "grad_input", is_holomorphic}),
-      double_backward_operator(name, options.backward_parameters, bodies.double_backward,
-                               double_backward)};
+  Operators three{{.schema = c10::str(name, "(Tensor ", options.input, options.parameters, ")"),
+                   .body = bodies.value,
+                   .promotion = options.promotion,
+                   .derivative = first,
+                   .has_inplace = options.has_inplace,
+                   .contiguous = options.contiguous,
+                   .aten = options.aten,
+                   .handle = value},
+                  backward_operator({c10::str(options.backward, "(Tensor grad_output, Tensor self",
+                                              options.backward_parameters, ")"),
+                                     name, bodies.backward, second, backward}),
+                  double_backward_operator(name, options.backward_parameters,
+                                           bodies.double_backward, double_backward)};
+  if (complex_curvature) {
+    three[0] = holomorphic(three[0]);
+    three[1] = holomorphic(three[1]);
+  }
+  return three;
 }
 
 }  // namespace ext

@@ -14,7 +14,7 @@ struct UnaryHandles {
   Handle<Tensor, Tensor, Tensor, int64_t> double_backward;
 };
 
-// grad times the second derivative at a complex z, in operator calls.
+// grad times the conjugate of the second derivative at a complex z, in operator calls.
 using ComplexCurvature = Tensor (*)(const Tensor& grad, const Tensor& z);
 
 struct UnaryOptions {

@@ -33,6 +33,8 @@ def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None
         Powers of integers wrap around. A negative exponent in a tensor gives 0 unless x is 1 or -1,
         and a negative number is an error.
 
+        Complex arguments give the principal value, e^(y log(x)).
+
         The derivative in x is 0 where y is 0, and that in y is 0 where x is 0 and y >= 0.
     Method:
         e^(y log|x|), where the logarithm is a series in atanh. It is carried in float64 for

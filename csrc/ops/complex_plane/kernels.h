@@ -72,18 +72,6 @@ struct Pow : Pointwise<T, Cost::Iterative, double> {
 };
 
 template <ComplexNumber T>
-struct PowBackward : Pointwise<T, Cost::Iterative, double> {
-  bool in_first;
-
-  explicit PowBackward(bool in_first) : in_first(in_first) {}
-
-  template <typename Z>
-  EXT_INLINE Z operator()(Z grad, Z z, Z w) const {
-    return chain(grad, in_first ? Pow<T>::slope_in_first(z, w) : Pow<T>::slope_in_second(z, w));
-  }
-};
-
-template <ComplexNumber T>
 struct PowGradients : Pointwise<T, Cost::Iterative, double> {
   OutputMask wanted;
 
@@ -91,7 +79,8 @@ struct PowGradients : Pointwise<T, Cost::Iterative, double> {
 
   template <typename Z>
   EXT_INLINE std::array<Z, 2> operator()(Z grad, Z z, Z w) const {
-    return {chain(grad, Pow<T>::slope_in_first(z, w)), chain(grad, Pow<T>::slope_in_second(z, w))};
+    return {wanted & 1 ? chain(grad, conj(Pow<T>::slope_in_first(z, w))) : grad,
+            wanted & 2 ? chain(grad, conj(Pow<T>::slope_in_second(z, w))) : grad};
   }
 };
 
@@ -238,7 +227,7 @@ struct PolarGradients : Pointwise<T, Cost::Heavy> {
 
 using Kernels =
     KernelLists<HolomorphicKernels<Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Tan, Sinh, Cosh, Tanh>,
-                KernelList<Pow, PowBackward, PowGradients>, UnaryKernels<RealSqrt>,
+                KernelList<Pow, PowGradients>, UnaryKernels<RealSqrt>,
                 KernelList<Abs, Angle, Sgn, AbsBackward, AngleBackward, IntegerAbs, IntegerSgn,
                            Polar, PolarGradients>>;
 

@@ -6,16 +6,14 @@ namespace ext::ops::gradients {
 
 Definitions define() {
   const auto derivative = [](const Partial& p) {
-    return product_of_gradients(p.vector, p.arguments[1 - p.argument].toTensor());
+    return product_of_gradients(p.vector, p.arguments[1 - p.argument].toTensor().conj());
   };
   return {stubs_of<Kernels>(),
-          {{.schema = "gradient_product(Tensor self, Tensor other)",
-            .body = launch<GradientProduct>,
-            .promotion = Promotion::Common,
-            .takes_complex = true,
-            .derivative = derivative,
-            .is_holomorphic = true,
-            .handle = &product_of_gradients}}};
+          {holomorphic({.schema = "gradient_product(Tensor self, Tensor other)",
+                        .body = launch<GradientProduct>,
+                        .promotion = Promotion::Common,
+                        .derivative = derivative,
+                        .handle = &product_of_gradients})}};
 }
 
 }  // namespace ext::ops::gradients

@@ -5,6 +5,7 @@
 #include "exec/arithmetic.h"
 #include "exec/multivariate.h"
 #include "exec/unary.h"
+#include "ops/complex_plane/kernels.h"
 
 namespace ext::ops::powers {
 namespace {
@@ -18,25 +19,32 @@ constinit Handle<Tensor, Tensor, Scalar, int64_t> to_number_backward;
 constinit Handle<Tensor, Scalar, Tensor, int64_t> of_number_backward;
 
 Tensor pow_body(const Call& call) {
-  return dispatch_dtype<Pow, IntegerPow>(call, [&]<typename T>() {
+  return dispatch_dtype<Pow, IntegerPow, complex_plane::Pow>(call, [&]<typename T>() {
     if constexpr (Integer<T>) {
       return run(call, IntegerPow<T>());
+    } else if constexpr (ComplexNumber<T>) {
+      return run(call, complex_plane::Pow<T>());
     } else {
       return run(call, Pow<T>());
     }
   });
 }
 
-// y (y - 1) x^(y - 2), x^(y - 1) (1 + y log(x)), and x^y log(x)^2.
+Outputs pow_gradients(const Call& call, OutputMask wanted) {
+  return launch_either<PowGradients, complex_plane::PowGradients>(call, wanted);
+}
+
+// The conjugates of y (y - 1) x^(y - 2), x^(y - 1) (1 + y log(x)), and x^y log(x)^2.
 Tensor pow_curvature(const Tensor& grad, const Tensor& x, const Tensor& y, int64_t order) {
   if (order == 2) {
     const Tensor log = pow_backward(x.new_ones({}), x, y.new_zeros({}), 1);  // but 0 at x = 0
-    return pow_backward(product_of_gradients(grad, log.masked_fill((x == 0) & (y < 0), -INFINITY)),
-                        x, y, 1);
+    return pow_backward(
+        product_of_gradients(grad, log.masked_fill((x == 0) & (at::real(y) < 0), -INFINITY)), x, y,
+        1);
   }
   const Tensor lower = y - 1;
-  const Tensor term = pow_backward(product_of_gradients(grad, y), x, lower, order);
-  return order == 0 ? term : term + product_of_gradients(grad, pow_of_tensors(x, lower));
+  const Tensor term = pow_backward(product_of_gradients(grad, y.conj()), x, lower, order);
+  return order == 0 ? term : term + product_of_gradients(grad, pow_of_tensors(x, lower).conj());
 }
 
 // A number is not rounded to the tensor's dtype. But where ATen does round it, an exponent such as
@@ -59,9 +67,11 @@ Tensor integer_to_number(Call call, WideInteger exponent) {
 
 Tensor to_number_body(const Call& call) {
   const Scalar exponent = call.arguments[1].toScalar();
-  return dispatch_dtype<ToNumber, IntegerToNumber>(call, [&]<typename T>() {
+  return dispatch_dtype<ToNumber, IntegerToNumber, complex_plane::Pow>(call, [&]<typename T>() {
     if constexpr (std::integral<T>) {
       return integer_to_number<T>(call, exact_integer(exponent));
+    } else if constexpr (ComplexNumber<T>) {
+      return run(with_number_operands<T>(call), complex_plane::Pow<T>());
     } else {
       const double y = exponent_of(call, exponent);
       return math::SimplePower::exists(y) ? run(call, ToSimpleNumber<T>(y))
@@ -87,8 +97,10 @@ Tensor to_number_backward_body(const Call& call) {
 }
 
 Tensor of_number_body(const Call& call) {
-  return dispatch_dtype<OfNumber, IntegerPow>(call, [&]<typename T>() {
-    if constexpr (Integer<T>) {
+  return dispatch_dtype<OfNumber, IntegerPow, complex_plane::Pow>(call, [&]<typename T>() {
+    if constexpr (ComplexNumber<T>) {
+      return run(with_number_operands<T>(call), complex_plane::Pow<T>());
+    } else if constexpr (Integer<T>) {
       Call on_tensors = with_number_operands<T>(call);
       on_tensors.inputs[0] = on_tensors.inputs[0].expand_as(on_tensors.inputs[1]);
       return run(on_tensors, IntegerPow<T>());
@@ -106,6 +118,10 @@ Tensor of_number_backward_body(const Call& call) {
 // The derivative of a power of one tensor, and that of `backward`, which ends with the order.
 Derivative first_order(const BoxedHandle& backward) {
   return [&backward](const Partial& p) {
+    if (p.vector.is_complex() || std::ranges::any_of(p.arguments, is_complex)) {
+      const auto [base, exponent] = operands_of(p.arguments);
+      return pow_backward(p.vector, base, exponent, p.argument);
+    }
     return backward.call({p.vector, p.arguments[0], p.arguments[1], 1}).only();
   };
 }
@@ -121,8 +137,13 @@ Derivative next_order(const BoxedHandle& backward) {
 }
 
 // A compiler turns a whole power into products, which fuse, and a half power into a square root.
+// ATen does that itself with the simplest powers of a complex number.
 bool unless_compiling_products(const Call& call) {
   const c10::IValue& exponent = call.arguments[1];
+  if (c10::isComplexType(call.dtype)) {
+    const c10::complex<double> y = exponent.toScalar().toComplexDouble();
+    return y.imag() != 0 || !math::SimplePower::exists(y.real());
+  }
   const auto is_expanded = [](double y) { return abs(y) == 0.5 || (is_integer(y) && abs(y) < 32); };
   return !call.is_dry_run ||
          (c10::isFloatingType(call.dtype) && !is_expanded(exponent.toScalar().toDouble()));
@@ -139,40 +160,41 @@ Operators pow_on_tensors() {
                          .follows = Follows::MaskOfLastInput,
                          .takes = unless_compiling_integers,
                          .takes_derivative = base_requires_grad};
-  return binary({.name = "pow",
-                 .inputs = {"self", "exponent"},
-                 .promotion = Promotion::Common,
-                 .overloads = {{"Tensor_Tensor", "Tensor_Tensor_out", /*has_inplace=*/true, aten,
-                                /*inplace=*/"Tensor"}},
-                 .handle = &pow_of_tensors,
-                 .backward = &pow_backward},
-                {pow_body,
-                 [](const Call& call) {
-                   return launch<PowGradients>(call, is_first_argument(call) ? 1u : 2u);
-                 },
-                 [](const Call& call) { return launch<PowGradients>(call, call.wanted); }},
-                pow_curvature);
+  Operators operators = binary(
+      {.name = "pow",
+       .inputs = {"self", "exponent"},
+       .promotion = Promotion::Common,
+       .overloads = {{"Tensor_Tensor", "Tensor_Tensor_out", /*has_inplace=*/true, aten,
+                      /*inplace=*/"Tensor"}},
+       .handle = &pow_of_tensors,
+       .backward = &pow_backward},
+      {pow_body,
+       [](const Call& call) { return pow_gradients(call, is_first_argument(call) ? 1u : 2u); },
+       [](const Call& call) { return pow_gradients(call, call.wanted); }},
+      pow_curvature);
+  std::ranges::transform(operators, operators.begin(), holomorphic);
+  return operators;
 }
 
 // ATen's formulas for these are a power, which is rerouted, or the saved result.
 Operators pow_on_numbers() {
   return {
-      {.schema = "pow.Tensor_Scalar(Tensor self, Scalar exponent)",
-       .body = to_number_body,
-       .promotion = Promotion::CommonAndScalars,
-       .derivative = first_order(to_number_backward),
-       .has_inplace = true,
-       .inplace_overload = "Scalar",
-       .out_overload = "Tensor_Scalar_out",
-       .aten = {.graph = Graph::AtensDerivative, .takes = unless_compiling_products},
-       .handle = &pow_to_number},
-      {.schema = "pow.Scalar(Scalar self, Tensor exponent)",
-       .body = of_number_body,
-       .promotion = Promotion::CommonAndScalars,
-       .derivative = first_order(of_number_backward),
-       .out_overload = "Scalar_out",
-       .contiguous = Contiguous::Always,
-       .aten = {.graph = Graph::AtensDerivative, .takes = unless_compiling_integers}},
+      holomorphic({.schema = "pow.Tensor_Scalar(Tensor self, Scalar exponent)",
+                   .body = to_number_body,
+                   .promotion = Promotion::CommonAndScalars,
+                   .derivative = first_order(to_number_backward),
+                   .has_inplace = true,
+                   .inplace_overload = "Scalar",
+                   .out_overload = "Tensor_Scalar_out",
+                   .aten = {.graph = Graph::AtensDerivative, .takes = unless_compiling_products},
+                   .handle = &pow_to_number}),
+      holomorphic({.schema = "pow.Scalar(Scalar self, Tensor exponent)",
+                   .body = of_number_body,
+                   .promotion = Promotion::CommonAndScalars,
+                   .derivative = first_order(of_number_backward),
+                   .out_overload = "Scalar_out",
+                   .contiguous = Contiguous::Always,
+                   .aten = {.graph = Graph::AtensDerivative, .takes = unless_compiling_integers}}),
       backward_operator({"pow_backward.Tensor_Scalar(Tensor grad_output, Tensor self, Scalar "
                          "exponent, int order)",
                          "pow", to_number_backward_body, next_order(to_number_backward),
