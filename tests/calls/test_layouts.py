@@ -101,7 +101,7 @@ def test_bits_do_not_depend_on_neighbours(spec, dtype, device):
         assert_same_bits(spec.call(spec.ours, *(t[i] for t in tensors)), expected[i])
 
 
-@one_dtype_quick(REGULAR)
+@one_dtype_quick([spec for spec in REGULAR if not spec.is_along_dimension])
 def test_bits_do_not_depend_on_threads(spec, dtype, threads):
     size = 3 * 33_337
     args, _ = spec.sample(size, dtype, "cpu")

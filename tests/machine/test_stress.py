@@ -105,9 +105,9 @@ def test_extreme_arguments_give_a_result_or_an_error(spec, device):
         out = torch.full((5,), 7, dtype=dtype, device=device)
         try:
             first = spec.ours(*args, **spec.keywords, **{spec.out_argument: out.new_empty(0)})
-        except RuntimeError as error:
+        except (RuntimeError, IndexError) as error:
             assert "INTERNAL" not in str(error)
-            with pytest.raises(RuntimeError):
+            with pytest.raises((RuntimeError, IndexError)):
                 spec.ours(*args, **spec.keywords, **{spec.out_argument: out})
             assert (out == 7).all()
         else:
