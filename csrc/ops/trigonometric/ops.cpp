@@ -7,9 +7,10 @@
 namespace ext::ops::trigonometric {
 namespace {
 
-// In compiled code, a call of ours would split the loop into which Inductor fuses ATen's.
-Counterpart counterpart(const char* node, HigherOrders higher_orders = HigherOrders::Ours) {
-  return {.node = node, .higher_orders = higher_orders, .in_eager_only = true};
+// In compiled code, a call of ours splits the loop into which Inductor fuses ATen's. Only the
+// inverse functions repay that, in speed and in the digits of their gradients.
+Counterpart in_eager(const char* node) {
+  return {.node = node, .in_eager_only = true};
 }
 
 Tensor atan2_backward(const Call& call) {
@@ -20,7 +21,7 @@ Tensor atan2_backward(const Call& call) {
 }
 
 Operators atan2() {
-  const Counterpart aten = counterpart("Atan2Backward0", HigherOrders::OursOnCopies);
+  const Counterpart aten{"Atan2Backward0", HigherOrders::OursOnCopies};
   return multivariate(
       {.name = "atan2", .overloads = {{.has_inplace = true, .aten = aten}}},
       MultivariateBodies{launch<Binary<Atan2>::Value>, atan2_backward, [](const Call& call) {
@@ -31,28 +32,27 @@ Operators atan2() {
 }  // namespace
 
 Definitions define() {
-  return {
-      stubs_of<Kernels>(),
-      join({
-          unary<Sin, complex_plane::Sin>({.name = "sin",
-                                          .has_inplace = true,
-                                          .aten = counterpart("SinBackward0"),
-                                          .complex_curvature = slope_of_other<Cos>}),
-          unary<Cos, complex_plane::Cos>({.name = "cos",
-                                          .has_inplace = true,
-                                          .aten = counterpart("CosBackward0"),
-                                          .complex_curvature = slope_of_other<Sin, -1>}),
-          with_result_derivatives<TanFromResult>(
-              unary<Tan, complex_plane::Tan>({.name = "tan",
+  return {stubs_of<Kernels>(),
+          join({
+              unary<Sin, complex_plane::Sin>({.name = "sin",
                                               .has_inplace = true,
-                                              .aten = counterpart("TanBackward0"),
-                                              .complex_curvature = value_times_slope<Tan, 2>}),
-              "tan_result"),
-          unary<Asin>({.name = "asin", .has_inplace = true, .aten = counterpart("AsinBackward0")}),
-          unary<Acos>({.name = "acos", .has_inplace = true, .aten = counterpart("AcosBackward0")}),
-          unary<Atan>({.name = "atan", .has_inplace = true, .aten = counterpart("AtanBackward0")}),
-          atan2(),
-      })};
+                                              .aten = in_eager("SinBackward0"),
+                                              .complex_curvature = slope_of_other<Cos>}),
+              unary<Cos, complex_plane::Cos>({.name = "cos",
+                                              .has_inplace = true,
+                                              .aten = in_eager("CosBackward0"),
+                                              .complex_curvature = slope_of_other<Sin, -1>}),
+              with_result_derivatives<TanFromResult>(
+                  unary<Tan, complex_plane::Tan>({.name = "tan",
+                                                  .has_inplace = true,
+                                                  .aten = in_eager("TanBackward0"),
+                                                  .complex_curvature = value_times_slope<Tan, 2>}),
+                  "tan_result"),
+              unary<Asin>({.name = "asin", .has_inplace = true, .aten = {"AsinBackward0"}}),
+              unary<Acos>({.name = "acos", .has_inplace = true, .aten = {"AcosBackward0"}}),
+              unary<Atan>({.name = "atan", .has_inplace = true, .aten = {"AtanBackward0"}}),
+              atan2(),
+          })};
 }
 
 }  // namespace ext::ops::trigonometric
