@@ -109,6 +109,16 @@ EXT_INLINE V exp(V x) {
   return ldexp(detail::exp_reduced(fma(k, -ln2_lo<V>(), r.hi)), k);
 }
 
+// The same bits, sooner where every result is normal, and from twice the code.
+template <typename V>
+EXT_INLINE V exp_mostly_normal(V x) {
+  if (kLdexpIsSlow && !any(abs(x) > by_precision<V>(86, 707))) {
+    const auto [k, r] = reduce_by_ln2<V>({x, V(0)});
+    return detail::exp_reduced(fma(k, -ln2_lo<V>(), r.hi)) * pow2(k);
+  }
+  return exp(x);
+}
+
 // 2^x = 2^k 2^r, for any x. The difference r = x - k is exact.
 template <typename V>
 EXT_INLINE V exp2(V x) {

@@ -44,6 +44,13 @@ EXT_INLINE V pow2(V k) {
   return detail::pow2_of_biased(k + detail::exponent_bias<V>());
 }
 
+// Whether a branch around ldexp pays. AVX-512 has an instruction for it.
+#if defined(CPU_CAPABILITY_AVX2) || defined(CPU_CAPABILITY_NEON)
+constexpr bool kLdexpIsSlow = true;
+#else
+constexpr bool kLdexpIsSlow = false;
+#endif
+
 // x * 2^k, for an integer k within twice the range of normal exponents: half of it at a time.
 template <typename V>
 EXT_INLINE V ldexp(V x, V k) {

@@ -19,7 +19,7 @@ EXT_INLINE V entr(V x) {
 }
 
 // clang-format off
-EXT_FUNCTION(Exp, Light, math::exp(x), math::exp(x));
+EXT_FUNCTION(Exp, Light, math::exp_mostly_normal(x), math::exp(x));
 EXT_FUNCTION(Exp2, Light, math::exp2(x), math::exp2_parts(x).times(V(std::numbers::ln2)));
 EXT_FUNCTION(Expm1, Light, math::expm1(x), math::exp(x));
 EXT_FUNCTION(Log, Light, math::log(x), log_slope(x));
@@ -102,17 +102,22 @@ struct LambertW {
 // With eps > 1/2 the bounds cross, and ATen gives logit(eps) below eps and its negative above.
 template <Floating T>
 struct Logit : Pointwise<T, Cost::Light> {
+  bool is_clamped;
   Wide<T> floor;
   Wide<T> middle;
 
   explicit Logit(double eps)
-      : floor(eps < 0 ? -infinity<double>() : std::min(eps, 1 - eps)), middle(std::max(eps, 0.5)) {}
+      : is_clamped(!(eps < 0)), floor(std::min(eps, 1 - eps)), middle(std::max(eps, 0.5)) {}
 
   template <typename V>
   EXT_INLINE V operator()(V p) const {
-    const bool crossed = middle > Wide<T>(0.5);
-    const V nearer = clamp(at_most(p, V(1) - p), V(floor), V(crossed ? floor : 1));
-    const V side = (p - V(middle)) * V(crossed ? -1 : 1);
+    V nearer = at_most(p, V(1) - p);
+    V side = p - V(middle);
+    if (is_clamped) {
+      const bool crossed = middle > Wide<T>(0.5);
+      nearer = clamp(nearer, V(floor), V(crossed ? floor : 1));
+      side = crossed ? -side : side;
+    }
     return copysign(math::logit_of_lower_half(nearer), side);
   }
 };
