@@ -68,9 +68,10 @@ EXT_INLINE V lgamma_unreflected(V x, TwoPart<V> logarithm) {
 // lgamma(1 + x) for x >= 0, without rounding the sum where x is small.
 template <typename V>
 EXT_OUTLINE_ON_CPU V lgamma1p(V x) {
+  const V sum = at_most(V(1) + x, V(Limits<V>::max()));  // so that infinity gives infinity
   return branch(
       x < V(detail::kLgammaPiecesBelow - 1), [&] { return detail::lgamma1p_by_pieces(x); },
-      [&] { return detail::lgamma_by_stirling(V(1) + x, log_parts(decompose_normal(V(1) + x))); });
+      [&] { return detail::lgamma_by_stirling(sum, log_parts(decompose_normal(sum))); });
 }
 
 // log|gamma(x)|: inf at the poles. From -1/2 down, gamma(x) gamma(-x) = -pi / (x sin(pi x)).
