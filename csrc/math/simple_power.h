@@ -18,8 +18,9 @@ EXT_INLINE V cube(V x) {
 template <typename V>
 EXT_INLINE V inverse_square(V x) {
   const V r = V(1) / x;
-  const V correction = (r * fma(-x, r, V(1))) * (r + r);
-  return fma(r, r, select(abs(correction) < infinity<V>(), correction, V(0)));
+  const V square = fma(r, r, (r * fma(-x, r, V(1))) * (r + r));
+  // At zero, at infinity and in overflow, the correction is not finite.
+  return select_rare(!(square >= V(0)), [&] { return r * r; }, square);
 }
 
 // 1 / sqrt(x) = r (1 + e / 2), where r is the quotient as rounded twice and e = 1 - x r^2.
@@ -28,7 +29,7 @@ EXT_INLINE V inverse_sqrt(V x) {
   const V r = V(1) / sqrt(x);
   const auto [hi, lo] = two_product(x, r);
   const V e = fma(-lo, r, fma(-hi, r, V(1)));
-  return select(isnan(e), r, fma(r * V(0.5), e, r));
+  return select_rare(isnan(e), [&] { return r; }, fma(r * V(0.5), e, r));
 }
 
 // x^y for one of the eight exponents that ATen also treats apart. As there, a half power is a
@@ -39,18 +40,20 @@ class SimplePower {
 
   explicit SimplePower(double y) : halves_(static_cast<int>(2 * y)) {}
 
-  template <typename V>
-  EXT_INLINE V operator()(V x) const {
+  // For a 16-bit Result, a float needs no correction.
+  template <typename Result, typename V>
+  EXT_INLINE V of(V x) const {
+    constexpr bool kPlain = Narrow<Result>;
     // clang-format off
     switch (halves_) {
-      case -4: return inverse_square(x);
+      case -4: return kPlain ? (V(1) / x) * (V(1) / x) : inverse_square(x);
       case -2: return V(1) / x;
-      case -1: return inverse_sqrt(x);
+      case -1: return kPlain ? V(1) / sqrt(x) : inverse_sqrt(x);
       case 0: return V(1);
       case 1: return sqrt(x);
       case 2: return x;
       case 4: return x * x;
-      default: return cube(x);
+      default: return kPlain ? x * x * x : cube(x);
     }
     // clang-format on
   }

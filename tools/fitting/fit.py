@@ -32,8 +32,10 @@ class Fit:
     """The polynomial is in x - center, which keeps a long one well conditioned."""
     single_interval: tuple[float, float] | None = None
     """A shorter interval, where float needs less."""
-    in_double_for: str | None = None
-    """If it is always evaluated in double, the type of the result, whose u then counts."""
+    only_in: str | None = None
+    """The type it is evaluated in, if there is just one: "float" or "double"."""
+    result: str | None = None
+    """The type whose u counts, if narrower than that."""
 
     def source(self) -> str:
         """A function template that picks its coefficients by precision."""
@@ -42,8 +44,8 @@ class Fit:
         span = "[{:.6g}, {:.6g}]".format(*self.interval)
         if self.single_interval:
             span += " (float: [{:.6g}, {:.6g}])".format(*self.single_interval)
-        body = self._body(double, "double")
-        if not self.in_double_for:
+        body = self._body(double, self.only_in or "double")
+        if not self.only_in:
             for_float = self._body(single, "float")
             body = f"if constexpr (is_single<V>) {{\n{for_float}\n}} else {{\n{body}\n}}"
         return f"""
@@ -65,7 +67,7 @@ EXT_INLINE V {self.name}(V x) {{
 
     def _body(self, target: Target, precision: str) -> str:
         digits = DIGITS[precision]
-        unit = mpf(2) ** -DIGITS[self.in_double_for or precision]
+        unit = mpf(2) ** -DIGITS[self.result or precision]
         coefficients = self._shortest(target, self.tolerance * unit)
         with mp.workprec(digits):
             rounded = [+c for c in coefficients]

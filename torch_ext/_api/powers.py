@@ -82,7 +82,8 @@ def log2(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         x >= 0. It is -inf at 0.
     Method:
-        As `log`, with the factor applied before the last rounding.
+        x is split as 2^k (1 + f). In float32 the result is k + f / log(2), in two parts, plus a
+        polynomial in f. In float64 it is `log` in two parts, times 1 / log(2).
     Source:
         The definition.
     """
@@ -102,7 +103,7 @@ def log10(input: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     Domain:
         x >= 0. It is -inf at 0.
     Method:
-        As `log`, with the factor applied before the last rounding.
+        That of `log2`, with its own constants.
     Source:
         The definition.
     """

@@ -6,12 +6,12 @@
 
 namespace ext::math::inline EXT_TARGET::fitted {
 
-// 2 atanh(z) / z, where x = z^2, on [0, 0.04].
+// 2 atanh(z) / (z ln(2)), where x = z^2, on [0, 0.04].
 template <typename V>
 EXT_INLINE V atanh_ratio_for_float(V x) {
   // Degree 4, error 0.04 u.
-  return polynomial(x, 2.0000000000403180e+00, 6.6666661661604909e-01, 4.0000993321008843e-01,
-                    2.8502647129314584e-01, 2.4148759566514372e-01);
+  return polynomial(x, 2.8853900818360936e+00, 9.6179662171819780e-01, 5.7709234694852007e-01,
+                    4.1120627665670195e-01, 3.4839295670230197e-01);
 }
 
 // 2 (atanh(z) - z - z^3 / 3) / z^5, where x = z^2, on [0, 0.04].
@@ -23,13 +23,13 @@ EXT_INLINE V atanh_from_fifth_power(V x) {
                     1.1610091926194049e-01, 1.2471245829911920e-01);
 }
 
-// e^x, on [-0.3467, 0.3467].
+// 2^x, on [-0.5, 0.5].
 template <typename V>
-EXT_INLINE V exp_for_float(V x) {
+EXT_INLINE V exp2_for_float(V x) {
   // Degree 6, error 0.03 u.
-  return polynomial(x, 1.0000000005557024e+00, 1.0000000364013328e+00, 4.9999992062915444e-01,
-                    1.6666419813517286e-01, 4.1668227752746707e-02, 8.3748458586177851e-03,
-                    1.3836812896056393e-03);
+  return polynomial(x, 1.0000000005540948e+00, 6.9314720573691557e-01, 2.4022646890807564e-01,
+                    5.5503287771726910e-02, 9.6184889382114388e-03, 1.3399931138829938e-03,
+                    1.5345817051879747e-04);
 }
 
 }  // namespace ext::math::inline EXT_TARGET::fitted

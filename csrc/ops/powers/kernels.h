@@ -13,6 +13,9 @@ namespace ext::ops::powers::inline EXT_TARGET {
 template <typename T>
 using PowerFunctor = Widening<T, Cost::Heavy, double>;
 
+template <typename T>
+using WideOrByte = std::conditional_t<std::same_as<T, bool>, uint8_t, Wide<T>>;
+
 template <Floating T>
 struct Pow : PowerFunctor<T> {
   template <typename V>
@@ -31,19 +34,24 @@ struct PowGradients : PowerFunctor<T> {
   EXT_INLINE std::array<V, 2> operator()(V grad, V x, V y) const {
     const math::Base<Wide<T>, V> base(x);
     return {wanted & 1 ? chain(grad, base.power_times(y, y, 1)) : V(0),
-            wanted & 2 ? chain(grad, base.derivative_in_exponent(y, 1)) : V(0)};
+            wanted & 2 ? chain(grad, base.derivative_in_exponent(base.log(), y)) : V(0)};
   }
 };
 
 template <Floating T>
 struct ToNumber : PowerFunctor<T> {
   double exponent;
+  bool is_whole;
+  bool is_odd;
 
-  explicit ToNumber(double exponent) : exponent(exponent) {}
+  explicit ToNumber(double y)
+      : exponent(y), is_whole(is_integer(y)), is_odd(is_whole && parity_sign(y) < 0) {}
 
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    return math::pow<Wide<T>>(x, V(exponent));
+    // Whole powers meet negative bases all the time, and the sign is quicker to settle here.
+    const V power = math::pow<Wide<T>>(is_whole ? abs(x) : x, V(exponent));
+    return is_odd ? flip_sign(power, x) : power;
   }
 };
 
@@ -63,6 +71,16 @@ struct ToNumberBackward : PowerFunctor<T> {
   }
 };
 
+// It reads nothing.
+template <typename T>
+  requires Real<T> || std::same_as<T, bool>
+struct ToZero : Pointwise<T, Cost::Copy, WideOrByte<T>> {
+  template <typename V>
+  EXT_INLINE V operator()(V) const {
+    return V(WideOrByte<T>(1));
+  }
+};
+
 template <Floating T>
 struct ToSimpleNumber : Pointwise<T, Cost::Copy> {
   math::SimplePower power;
@@ -71,7 +89,7 @@ struct ToSimpleNumber : Pointwise<T, Cost::Copy> {
 
   template <typename V>
   EXT_INLINE V operator()(V x) const {
-    return power(x);
+    return power.template of<T>(x);
   }
 };
 
@@ -85,13 +103,13 @@ struct ToSimpleNumberBackward : Pointwise<T, Cost::Copy> {
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V x) const {
-    return chain(grad, V(factor) * power(x));
+    return chain(grad, V(factor) * power.template of<T>(x));
   }
 };
 
 template <Floating T>
 struct OfNumber : PowerFunctor<T> {
-  math::Base<Wide<T>, double> base;
+  math::Base<double, double> base;
 
   explicit OfNumber(double base) : base(base) {}
 
@@ -103,14 +121,14 @@ struct OfNumber : PowerFunctor<T> {
 
 template <Floating T>
 struct OfNumberBackward : PowerFunctor<T> {
-  math::Base<Wide<T>, double> base;
-  int order;
+  math::Base<double, double> base;
+  double factor;
 
-  OfNumberBackward(double base, int order) : base(base), order(order) {}
+  OfNumberBackward(double number, int order) : base(number), factor(std::pow(base.log(), order)) {}
 
   template <typename V>
   EXT_INLINE V operator()(V grad, V y) const {
-    return chain(grad, math::Base<Wide<T>, V>(base).derivative_in_exponent(y, order));
+    return chain(grad, math::Base<Wide<T>, V>(base).derivative_in_exponent(V(factor), y));
   }
 };
 
@@ -123,8 +141,7 @@ struct IntegerPow : Pointwise<T, Cost::Heavy> {
 };
 
 template <std::integral T>
-struct IntegerToNumber
-    : Pointwise<T, Cost::Light, std::conditional_t<std::same_as<T, bool>, uint8_t, T>> {
+struct IntegerToNumber : Pointwise<T, Cost::Light, WideOrByte<T>> {
   uint64_t exponent;
 
   explicit IntegerToNumber(uint64_t exponent) : exponent(exponent) {}
@@ -191,8 +208,8 @@ EXT_INLINE V log_slope(double factor, V x) {
   return select(x < V(0), nan<V>(), V(factor) / abs(x));
 }
 
-EXT_FUNCTION(Log2, Light, math::log2(x), log_slope(std::numbers::log2e, x));
-EXT_FUNCTION(Log10, Light, math::log10(x), log_slope(std::numbers::log10e, x));
+EXT_FUNCTION(Log2, Light, math::log_to_base<2>(x), log_slope(std::numbers::log2e, x));
+EXT_FUNCTION(Log10, Light, math::log_to_base<10>(x), log_slope(std::numbers::log10e, x));
 
 EXT_CURVATURE(Log2) {
   const X slope = slope_of<Log2>(x);
@@ -205,7 +222,7 @@ EXT_CURVATURE(Log10) {
 }
 
 using Kernels = KernelLists<
-    KernelList<Pow, PowGradients, ToNumber, ToNumberBackward, ToSimpleNumber,
+    KernelList<Pow, PowGradients, ToNumber, ToNumberBackward, ToZero, ToSimpleNumber,
                ToSimpleNumberBackward, OfNumber, OfNumberBackward, IntegerPow, IntegerToNumber>,
     BinaryKernels<Hypot, LogAddExp2>, UnaryKernels<Log2, Log10>>;
 

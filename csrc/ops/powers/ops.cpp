@@ -62,7 +62,7 @@ Tensor integer_to_number(Call call, WideInteger exponent) {
   if (call.inputs[0].dtype() != call.dtype) {  // from bool
     call.inputs[0] = call.inputs[0].to(call.dtype);
   }
-  return run(call, IntegerToNumber<T>(exponent));
+  return exponent == 0 ? run(call, ToZero<T>()) : run(call, IntegerToNumber<T>(exponent));
 }
 
 Tensor to_number_body(const Call& call) {
@@ -74,6 +74,9 @@ Tensor to_number_body(const Call& call) {
       return run(with_number_operands<T>(call), complex_plane::Pow<T>());
     } else {
       const double y = exponent_of(call, exponent);
+      if (y == 0) {
+        return run(call, ToZero<T>());
+      }
       return math::SimplePower::exists(y) ? run(call, ToSimpleNumber<T>(y))
                                           : run(call, ToNumber<T>(y));
     }

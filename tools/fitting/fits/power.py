@@ -1,11 +1,9 @@
 """The logarithm and the exponential of a power, which are evaluated in double."""
 
 import mpmath as mp
-from mpmath import mpf
 
 from ..fit import Fit
 
-HALF_LN2 = 0.3467  # ln(2) / 2, plus the slack that a rounded quotient leaves
 SQUARES = (0, 0.04)  # of z = (m - 1) / (m + 1), for m in [3/4, 3/2]
 
 
@@ -13,12 +11,13 @@ FITS = [
     # An error in the logarithm is multiplied by the exponent, which reaches 104 or 745.
     Fit(
         "atanh_ratio_for_float",
-        "2 atanh(z) / z, where x = z^2",
-        lambda x: 2 * mp.hyp2f1(0.5, 1, 1.5, x),
+        "2 atanh(z) / (z ln(2)), where x = z^2",
+        lambda x: 2 * mp.hyp2f1(0.5, 1, 1.5, x) / mp.ln2,
         SQUARES,
-        weight=lambda x: mpf(104) / 2,
+        weight=lambda x: 104 * mp.ln2 / 2,
         tolerance=1 / 16,
-        in_double_for="float",
+        only_in="double",
+        result="float",
     ),
     Fit(
         "atanh_from_fifth_power",
@@ -27,14 +26,15 @@ FITS = [
         SQUARES,
         weight=lambda x: 745 * (x**2 + 1e-5) / 2,  # never zero, for the exchange
         tolerance=0.03,
-        in_double_for="double",
+        only_in="double",
     ),
     Fit(
-        "exp_for_float",
-        "e^x",
-        mp.exp,
-        (-HALF_LN2, HALF_LN2),
+        "exp2_for_float",
+        "2^x",
+        lambda x: 2**x,
+        (-0.5, 0.5),
         tolerance=1 / 16,
-        in_double_for="float",
+        only_in="double",
+        result="float",
     ),
 ]
