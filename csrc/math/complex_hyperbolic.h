@@ -26,7 +26,7 @@ EXT_OUTLINE Complex<V> extreme_sinh_or_cosh(Complex<V> z, Complex<V> unit, bool 
 
 // sinh(x) cos(y) + i cosh(x) sin(y), or cosh(x) cos(y) + i sinh(x) sin(y).
 template <bool kIsSinh, typename V>
-EXT_OUTLINE_ON_CPU Complex<V> sinh_or_cosh(Complex<V> z) {
+EXT_OUTLINE Complex<V> sinh_or_cosh(Complex<V> z) {
   const Complex<V> unit = cis(z.im);
   const auto [sinh, cosh] = sinh_cosh(z.re);
   return select_rare(
@@ -50,7 +50,7 @@ EXT_INLINE Complex<V> cosh(Complex<V> z) {
 // With F = e^-2|x| and E = 1 - F, it is (E (1 + F) + 4i F sin(y) cos(y)) / (E^2 + 4 F cos(y)^2) for
 // x >= 0. No sum cancels, even beside a pole, and each is rounded once.
 template <typename V>
-EXT_OUTLINE_ON_CPU Complex<V> tanh(Complex<V> z) {
+EXT_OUTLINE Complex<V> tanh(Complex<V> z) {
   // From the cap on the imaginary part underflows. A power below the floor is lost in every sum.
   const ExtendedExp<V> decay = extended_exp(at_most(abs(z.re), by_precision<V>(55, 375)) * V(-2));
   const V kept = at_least(decay.k, by_precision<V>(-40, -100));

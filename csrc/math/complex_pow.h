@@ -40,7 +40,7 @@ EXT_OUTLINE Complex<V> extreme_pow(Complex<V> z, Complex<V> w) {
 
 // z^w for any z and w, with z^0 = 1. A Result of float needs no second part of the logarithm.
 template <typename Result, typename V>
-EXT_OUTLINE_ON_CPU Complex<V> principal_pow(Complex<V> z, Complex<V> w) {
+EXT_OUTLINE Complex<V> principal_pow(Complex<V> z, Complex<V> w) {
   // The lower half plane mirrors the upper, where z = i^quarters central.
   const V side = copysign(V(1), z.im);
   const V height = abs(z.im), twist = w.im * side;

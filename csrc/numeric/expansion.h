@@ -33,7 +33,6 @@ struct Expansion {
 
   // For a term of the order of u^level times the largest.
   EXT_INLINE void add(V term, int level = 0) {
-    EXT_KEEP_LOOP
     for (int i = level; i < kWords - 1; ++i) {
       const auto [sum, error] = two_sum(words[i], term);
       words[i] = sum;
