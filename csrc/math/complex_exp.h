@@ -30,6 +30,25 @@ EXT_OUTLINE Complex<V> extreme_exp(TwoPart<V> x, V angle, Complex<V> unit, int s
   return with_polar_limits(select(x.hi == -infinity<V>(), V(0), V(1)), angle, z);
 }
 
+// y less the nearest multiple of 2 pi. Its half turns have a word more, for what cancels in them.
+template <typename V>
+EXT_INLINE Expansion<V, 3> principal_angle(V y) {
+  constexpr double kPi[] = {0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109};
+  const auto reduces = abs(y) > V(kPi[0]);
+  Expansion<V, 4> turns;
+  for_half_turn_terms(select(reduces, y, V(0)), V(0x1p-212), [&](V term) { turns.add(term); });
+  turns.words[0] = modulo_two(turns.words[0]);
+  turns = turns.normalized().normalized();
+
+  Expansion<V, 3> angle(select(reduces, V(0), y));
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; i + j < 3; ++j) {
+      angle.add_product(turns.words[i], V(kPi[j]), i + j);
+    }
+  }
+  return angle;
+}
+
 // Re(e^z - 1) in three words, since it may be as small as u^2 of its terms. The series is summed at
 // z / 2^n, which is under 2^-6 in size, and each of n doublings takes w to 2 w + w^2.
 template <typename V>
@@ -37,18 +56,19 @@ EXT_OUTLINE V cancelling_expm1(Complex<V> z) {
   static_assert(!is_single<V>);
   using Long = Expansion<V, 3>;
   constexpr int kTerms = 18;  // the next is under u^3 of the first, and the factorials are exact
-  const V size = at_least(abs(z.re) + abs(z.im), V(0x1p-7));
-  V doublings = decompose(size).exponent + V(7);
-  const Complex<V> small = z * pow2(-doublings);
+  const Long angle = principal_angle(z.im);
+  V doublings = decompose(at_least(abs(z.re) + abs(angle.words[0]), V(0x1p-7))).exponent + V(7);
+  const V x = z.re * pow2(-doublings);
+  const Long y = angle.scaled(pow2(-doublings));
 
   Long re, im;
   EXT_KEEP_LOOP
   for (int n = kTerms; n >= 0; --n) {
     Long next_re = n > 0 ? Long::inverse_of(factorial(n)) : Long(), next_im;
-    next_re.add_product(re, small.re);
-    next_re.add_product(im, -small.im);
-    next_im.add_product(re, small.im);
-    next_im.add_product(im, small.re);
+    next_re.add_product(re, x);
+    next_re.add_product(im, y.scaled(V(-1)));
+    next_im.add_product(re, y);
+    next_im.add_product(im, x);
     re = next_re, im = next_im;
   }
   for (; any(doublings > V(0)); doublings = doublings - V(1)) {
@@ -83,7 +103,7 @@ EXT_INLINE Complex<V> exp(Complex<V> z) {
 }
 
 // e^z - 1, for any z, on lanes of double. Its real part, (e^x - 1) cos(y) - (1 - cos(y)), vanishes
-// along a curve. Doublings lose log2|y| bits, so beyond |y| = 2^50 they would gain little there.
+// along a curve. Two parts serve until it is under a 256th of its terms.
 template <typename V>
 EXT_INLINE Complex<V> expm1(Complex<V> z) {
   const ExtendedExp<V> growth = extended_exp(z.re);
@@ -94,7 +114,7 @@ EXT_INLINE Complex<V> expm1(Complex<V> z) {
   const V im = collapse(growth.significand() * Extended<V>(power * sin.hi, power * sin.lo));
 
   const auto extreme = !(abs(z.re) < detail::moderate_exponent_limit<V>());
-  const auto cancels = abs(usual) * V(256) < turn.versine.hi && abs(z.im) < V(0x1p50) && !extreme;
+  const auto cancels = abs(usual) * V(256) < turn.versine.hi && !extreme;
   const V re = select_rare(
       cancels, [&] { return detail::cancelling_expm1(select(cancels, z, Complex<V>(0))); }, usual);
   const V on_axis = copysign(re, select(z.im == V(0), z.re, V(-1)));  // for the sign of a zero

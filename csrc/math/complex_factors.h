@@ -22,8 +22,8 @@ EXT_INLINE constexpr double factorial(int n) {
 // a + b, for a b that is smaller than a or cancels it exactly.
 template <typename V>
 EXT_INLINE Extended<V> ordered_sum(V a, Extended<V> b) {
-  const V sum = a + b.hi;
-  return {sum, ((a - sum) + b.hi) + b.lo};
+  const auto [hi, lo] = fast_two_sum(a, b.hi);
+  return {hi, lo + b.lo};
 }
 
 // 1 / n! + x / (n + kStep)! + ... + x^j / kLast!, by Horner's rule. The terms up to 1 / kExact! are

@@ -43,9 +43,10 @@ EXT_OUTLINE V extreme_log_modulus(Complex<V> z) {
 // log|z| from its norm. near_one() gives it where that is within sqrt(u) / 2 of 1.
 template <typename V, typename NearOne>
 EXT_INLINE V log_modulus(Complex<V> z, TwoPart<V> norm, NearOne near_one) {
-  const V usual = log_with_error(norm.hi, norm.lo) * V(0.5);
+  const auto [hi, lo] = log_parts(decompose_normal(norm.hi));
+  const V usual = (hi + (lo + norm.lo / norm.hi)) * V(0.5);
   const auto cancels = abs(norm.hi - V(1)) < by_precision<V>(0x1p-13, 0x1p-28);
-  const auto extreme = !(norm.hi > V(0x1p-100) && norm.hi < V(0x1p100));  // for log_with_error
+  const auto extreme = !is_moderate(norm.hi);
   if (!any(cancels || extreme)) {
     return usual;
   }

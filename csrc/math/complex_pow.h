@@ -4,6 +4,7 @@
 
 #include "math/complex_exp.h"
 #include "math/complex_log.h"
+#include "math/pi.h"
 
 namespace ext::math::inline EXT_TARGET {
 
@@ -53,7 +54,8 @@ EXT_OUTLINE Complex<V> principal_pow(Complex<V> z, Complex<V> w) {
     logarithm = detail::extended_log(central);
   }
 
-  const Extended<V> quarter(V(std::numbers::pi / 2), V(6.123233995736766e-17));
+  const TwoPart<V> half_pi = pi_times<V>(0.5);
+  const Extended<V> quarter(half_pi.hi, half_pi.lo);
   const V turns = w.re * quarters, whole = round(turns);
   const Extended<V> growth = w.re * logarithm.re - twist * (quarters * quarter + logarithm.im);
   const Extended<V> phase = (turns - whole) * quarter + w.re * logarithm.im + twist * logarithm.re;

@@ -77,7 +77,7 @@ def hard_points(dtype, count):
         lambda: on_unit_circle(of_size(-20, 2)),
         lambda: where_log1p_cancels(rng.choice([of_size(least / 2, 0), of_size(-4, 2)])),
         lambda: where_expm1_cancels(rng.choice([of_size(least / 2, 0), of_size(-4, 2)])),
-        lambda: where_expm1_cancels(of_size(0, 40)),
+        lambda: where_expm1_cancels(of_size(0, rng.choice([40, most]))),
     ]
     points = [complex(*region()) for region in regions for _ in range(count)]
     return torch.tensor(points, dtype=torch.complex128).to(dtype)
@@ -121,6 +121,17 @@ def test_error_in_each_part(name, dtype, device, share):
                 assert ulp_error(got, part, dtype.to_real()) <= bound, (point, value)
 
 
+@pytest.mark.parametrize("y", [1e-100, 1e-5, 1.5, 1614642165.7266414, 1e22, 1e300, 2.0**1023])
+def test_expm1_where_its_real_part_vanishes(y, device):
+    with mp.workprec(1200):
+        while mp.cos(y) < 0:
+            y = math.nextafter(y, 0)
+        x = float(-mp.log(mp.cos(y)))
+        exact, _ = FUNCTIONS["expm1"](mp.mpf(x), mp.mpf(y))
+    value = ext.expm1(torch.tensor(complex(x, y), dtype=torch.complex128, device=device))
+    assert ulp_error(value.real.item(), exact, torch.float64) <= BOUND
+
+
 @pytest.mark.parametrize("dtype", COMPLEX)
 @pytest.mark.parametrize("name", SLOPES)
 def test_error_of_the_gradient(name, dtype, device, share):
@@ -136,9 +147,9 @@ def test_error_of_the_gradient(name, dtype, device, share):
             assert_near_in_modulus(value, exact, dtype, bound, (point, value))
 
 
-@pytest.mark.parametrize(("dtype", "bound"), [(torch.complex64, 0.51), (torch.complex128, 3)])
+@pytest.mark.parametrize(("dtype", "bound"), [(torch.complex64, 0.51), (torch.complex128, 2)])
 def test_error_of_pow(dtype, bound, device, share):
-    """In ULP of the modulus. In complex128, the bound grows with |w| from 32 on."""
+    """In ULP of the modulus. In complex128, the bound grows with |w| from 100 on."""
     z = hard_points(dtype, share.count(160, one_in=16))
     z = z[(z.imag != 0) & z.isfinite()]
     w = torch.randn(len(z), dtype=dtype) * 10 ** torch.empty(len(z)).uniform_(-3, 3)
@@ -147,7 +158,7 @@ def test_error_of_pow(dtype, bound, device, share):
     with mp.workprec(PRECISION_BITS):
         for base, exponent, value in zip(z.tolist(), w.tolist(), powers.tolist(), strict=True):
             exact = mp.exp(exponent * mp.log(base))
-            growth = max(1, abs(exponent) / 32) if dtype == torch.complex128 else 1
+            growth = max(1, abs(exponent) / 100) if dtype == torch.complex128 else 1
             assert_near_in_modulus(value, exact, dtype, bound * growth, (base, exponent, value))
 
 
@@ -294,7 +305,9 @@ def test_annex_g(name, dtype, device):
         z = torch.view_as_complex(points * points.new_tensor(of_point))
         actual = torch.view_as_real(apply(ext, name, z))
         expected = values * values.new_tensor(of_value)
-        assert_same_bits(actual.abs().where(either_sign, actual), values.where(either_sign, expected))
+        assert_same_bits(
+            actual.abs().where(either_sign, actual), values.where(either_sign, expected)
+        )
 
 
 @pytest.mark.parametrize("dtype", COMPLEX)
