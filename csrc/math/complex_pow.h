@@ -73,4 +73,17 @@ EXT_OUTLINE Complex<V> principal_pow(Complex<V> z, Complex<V> w) {
       [&] { return detail::extreme_pow(z, w); }, Complex<V>(power.re, power.im * side));
 }
 
+// z^(halves / 2), for the whole powers up to the third in size and for 1/2 and -1/2.
+template <typename V>
+EXT_INLINE Complex<V> simple_pow(Complex<V> z, int halves) {
+  const bool is_root = halves % 2 != 0;
+  z = is_root ? principal_sqrt(z) : z;
+  z = halves < 0 ? reciprocal(z) : z;
+  if (is_root || halves * halves <= 4) {
+    return halves == 0 ? Complex<V>(1) : z;
+  }
+  const Complex<V> square((z.re - z.im) * (z.re + z.im), V(2) * (z.re * z.im));
+  return halves * halves == 16 ? square : square * z;
+}
+
 }  // namespace ext::math::inline EXT_TARGET

@@ -189,6 +189,17 @@ def test_powers_on_an_axis_and_at_the_limits(base, exponent, power, dtype, devic
     torch.testing.assert_close(*parts, rtol=0, atol=0, equal_nan=True)
 
 
+@pytest.mark.parametrize("exponent", [-2, -1, -0.5, 0, 0.5, 1, 2, 3, 2 + 0j, 2.5, 1 - 2j])
+def test_a_number_as_the_exponent(exponent, device):
+    z = torch.randn(40, dtype=torch.complex128, device=device)
+    with mp.workprec(PRECISION_BITS):
+        for base, value in zip(z.tolist(), ext.pow(z, exponent).tolist(), strict=True):
+            assert_near_in_modulus(value, mp.mpc(base) ** exponent, z.dtype, 8, base)
+    few = z[:2].requires_grad_()
+    assert gradcheck(lambda z: ext.pow(z, exponent), few, check_forward_ad=True)
+    assert gradgradcheck(lambda z: ext.pow(z, exponent), few, fast_mode=True)
+
+
 PI = math.pi
 # Annex G of C17, for the upper half plane: x and y, and the parts of the value. A string stands for
 # a number of either sign. cos(2) < 0 < sin(2), and sin(4) < 0.

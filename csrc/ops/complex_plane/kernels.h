@@ -71,6 +71,19 @@ struct Pow : Pointwise<T, Cost::Iterative, double> {
   }
 };
 
+// For an exponent that math::simple_pow takes.
+template <ComplexNumber T>
+struct SimplePow : Pointwise<T, Cost::Light> {
+  int halves;
+
+  explicit SimplePow(double exponent) : halves(static_cast<int>(2 * exponent)) {}
+
+  template <typename Z>
+  EXT_INLINE Z operator()(Z z) const {
+    return math::simple_pow(z, halves);
+  }
+};
+
 template <ComplexNumber T>
 struct PowGradients : Pointwise<T, Cost::Iterative, double> {
   OutputMask wanted;
@@ -227,7 +240,7 @@ struct PolarGradients : Pointwise<T, Cost::Heavy> {
 
 using Kernels =
     KernelLists<HolomorphicKernels<Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Tan, Sinh, Cosh, Tanh>,
-                KernelList<Pow, PowGradients>, UnaryKernels<RealSqrt>,
+                KernelList<Pow, SimplePow, PowGradients>, UnaryKernels<RealSqrt>,
                 KernelList<Abs, Angle, Sgn, AbsBackward, AngleBackward, IntegerAbs, IntegerSgn,
                            Polar, PolarGradients>>;
 

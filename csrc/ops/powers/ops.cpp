@@ -65,13 +65,20 @@ Tensor integer_to_number(Call call, WideInteger exponent) {
   return exponent == 0 ? run(call, ToZero<T>()) : run(call, IntegerToNumber<T>(exponent));
 }
 
+bool is_simple_exponent(const Scalar& exponent) {
+  const c10::complex<double> y = exponent.toComplexDouble();
+  return y.imag() == 0 && math::SimplePower::exists(y.real());
+}
+
 Tensor to_number_body(const Call& call) {
   const Scalar exponent = call.arguments[1].toScalar();
   return dispatch_dtype<ToNumber, IntegerToNumber, complex_plane::Pow>(call, [&]<typename T>() {
     if constexpr (std::integral<T>) {
       return integer_to_number<T>(call, exact_integer(exponent));
     } else if constexpr (ComplexNumber<T>) {
-      return run(with_number_operands<T>(call), complex_plane::Pow<T>());
+      return is_simple_exponent(exponent)
+                 ? run(call, complex_plane::SimplePow<T>(exponent.toDouble()))
+                 : run(with_number_operands<T>(call), complex_plane::Pow<T>());
     } else {
       const double y = exponent_of(call, exponent);
       if (y == 0) {
@@ -121,6 +128,12 @@ Tensor of_number_backward_body(const Call& call) {
 // The derivative of a power of one tensor, and that of `backward`, which ends with the order.
 Derivative first_order(const BoxedHandle& backward) {
   return [&backward](const Partial& p) {
+    const c10::IValue &z = p.arguments[0], &y = p.arguments[1];
+    if (y.isScalar() && is_complex(z) && is_simple_exponent(y.toScalar())) {
+      const double factor = y.toScalar().toDouble();
+      const Tensor lower = pow_to_number(z.toTensor().conj(), factor == 0 ? 0 : factor - 1);
+      return product_of_gradients(p.vector.mul(factor), lower);
+    }
     if (p.vector.is_complex() || std::ranges::any_of(p.arguments, is_complex)) {
       const auto [base, exponent] = operands_of(p.arguments);
       return pow_backward(p.vector, base, exponent, p.argument);
@@ -144,8 +157,7 @@ Derivative next_order(const BoxedHandle& backward) {
 bool unless_compiling_products(const Call& call) {
   const c10::IValue& exponent = call.arguments[1];
   if (c10::isComplexType(call.dtype)) {
-    const c10::complex<double> y = exponent.toScalar().toComplexDouble();
-    return y.imag() != 0 || !math::SimplePower::exists(y.real());
+    return !is_simple_exponent(exponent.toScalar());
   }
   const auto is_expanded = [](double y) { return abs(y) == 0.5 || (is_integer(y) && abs(y) < 32); };
   return !call.is_dry_run ||
