@@ -25,7 +25,7 @@ void store_lanes(element_t<Lane>* destination, const Lane& value) {
   }
 }
 
-// What follows from a way's `each`, `sum_of` and `greatest_of`, which work on one window.
+// What follows from a way's `each`, `add_blocks` and `greatest_of`, which work on one window.
 template <typename Way, typename S, int kInputs>
 class Passes : public Strip<element_t<S>, kInputs, width<S>> {
  public:
@@ -41,14 +41,9 @@ class Passes : public Strip<element_t<S>, kInputs, width<S>> {
 
   template <bool kKeeps = false, typename Term>
   S sum(const Term& term) {
-    constexpr int64_t kBlock = numeric::kBlockLength<S>;
     numeric::SumOfBlocks<S> total;
-    this->for_each_window(false, [&](const auto& window) {
-      for (int64_t first = 0; first < window.count; first += kBlock) {
-        const int count = std::min(kBlock, window.count - first);
-        total.add(Way::template sum_of<kKeeps>(window, first, count, term));
-      }
-    });
+    this->for_each_window(
+        false, [&](const auto& window) { Way::template add_blocks<kKeeps>(window, term, total); });
     return total.value();
   }
 
@@ -165,14 +160,17 @@ struct RowPerLane : Passes<RowPerLane<Compute, kInputs>, Lanes<Compute>, kInputs
   }
 
   template <bool kKeeps, typename Term>
-  static V sum_of(View window, int64_t first, int count, const Term& term) {
-    return numeric::sum_of_block<V>(count, [&](int i) {
-      const V value = at(window, first + i, term);
-      if constexpr (kKeeps) {
-        store(window.output + (first + i) * window.step, value);
-      }
-      return value;
-    });
+  static void add_blocks(View window, const Term& term, numeric::SumOfBlocks<V>& total) {
+    constexpr int64_t kBlock = numeric::kBlockLength<V>;
+    for (int64_t first = 0; first < window.count; first += kBlock) {
+      total.add(numeric::sum_of_block<V>(std::min(kBlock, window.count - first), [&](int i) {
+        const V value = at(window, first + i, term);
+        if constexpr (kKeeps) {
+          store(window.output + (first + i) * window.step, value);
+        }
+        return value;
+      }));
+    }
   }
 };
 
@@ -186,34 +184,45 @@ struct OneRow : Passes<OneRow<Compute, kInputs>, Compute, kInputs> {
   using Passes<OneRow, Compute, kInputs>::Passes;
 
   // Calls take(register) with the function's values in turn: of whole packs, and then of single
-  // registers, whose lanes past the end hold `padding`.
-  template <bool kStores, typename Function, typename Take>
-  static void traverse(const View& window, int64_t first, int64_t end, const Function& function,
-                       Compute padding, Take take) {
-    int64_t i = first;
+  // registers, whose lanes past the end hold `padding`. before(i) precedes the pack at i, and the
+  // single registers.
+  template <bool kStores, typename Function, typename Take, typename Before>
+  static void traverse(const View& window, const Function& function, Compute padding, Take take,
+                       Before before) {
+    constexpr int kRegister = register_width<V>;
+    int64_t i = 0;
     EXT_KEEP_LOOP
-    for (; i + width<V> <= end; i += width<V>) {
+    for (; i + width<V> <= window.count; i += width<V>) {
+      before(i);
       const V values = window.apply(function, [&](const Compute* in) { return load<V>(in + i); });
       if constexpr (kStores) {
         store(window.output + i, values);
       }
       take(values.r0), take(values.r1), take(values.r2), take(values.r3);
     }
-    EXT_KEEP_LOOP
-    for (; i < end; i += register_width<V>) {
-      const int count = std::min<int64_t>(register_width<V>, end - i);
+    const auto one_register = [&](int count) {
       const V values = window.apply(
           function, [&](const Compute* in) { return load_register<V>(in + i, count); });
       if constexpr (kStores) {
         store_register(window.output + i, values, count);
       }
-      take(select(iota<V>() < V(count), values, V(padding)).r0);
+      return values;
+    };
+    if (i < window.count) {
+      before(i);
+    }
+    EXT_KEEP_LOOP
+    for (; i + kRegister <= window.count; i += kRegister) {
+      take(one_register(kRegister).r0);
+    }
+    if (const int left = window.count - i; left > 0) {
+      take(select(iota<V>() < V(left), one_register(left), V(padding)).r0);
     }
   }
 
   template <typename Result>
   static void each(View window, const Result& result) {
-    traverse<true>(window, 0, window.count, result, 0, [](const R&) {});
+    traverse<true>(window, result, 0, [](const R&) {}, [](int64_t) {});
   }
 
   // A value for each of several registers, which take their turns. Folding in halves gives the same
@@ -248,15 +257,25 @@ struct OneRow : Passes<OneRow<Compute, kInputs>, Compute, kInputs> {
   static Compute greatest_of(View window, Compute top) {
     const auto greater = [](const R& a, const R& b) { return native::at_least(a, b); };
     Accumulator<4, decltype(greater)> tops(top, greater);
-    traverse<false>(window, 0, window.count, [](V x) { return x; }, top, std::ref(tops));
+    traverse<false>(window, [](V x) { return x; }, top, std::ref(tops), [](int64_t) {});
     return tops.folded();
   }
 
   template <bool kKeeps, typename Term>
-  static Compute sum_of(View window, int64_t first, int count, const Term& term) {
-    Accumulator<numeric::kStrands<V> / register_width<V>, std::plus<R>> strands(0, {});
-    traverse<kKeeps>(window, first, first + count, term, 0, std::ref(strands));
-    return strands.folded();
+  static void add_blocks(View window, const Term& term, numeric::SumOfBlocks<Compute>& total) {
+    using Strands = Accumulator<numeric::kStrands<V> / register_width<V>, std::plus<R>>;
+    Strands strands(0, {});
+    traverse<kKeeps>(window, term, 0, std::ref(strands), [&](int64_t i) {
+      if (i > 0 && i % numeric::kBlockLength<V> == 0) {
+        total.add(strands.folded());
+        strands = Strands(0, {});
+      }
+      // While this row is computed, the next one comes into the cache.
+      for (int line = 0; kInputs == 1 && line < width<V>; line += 64 / sizeof(Compute)) {
+        __builtin_prefetch(window.inputs[0] + window.count + i + line);
+      }
+    });
+    total.add(strands.folded());
   }
 };
 
@@ -270,7 +289,12 @@ EXT_OUTLINE void run_rows(const RowOperands& given, const PatchMoves<Compute>& m
   constexpr int64_t kWidth = width<Lanes<Compute>>;
   const RowOperands operands = given;
   Tiles<Compute, kInputs> tiles;
-  const bool is_long = kWidth > 1 && operands.inner == 1 && operands.length >= Functor::long_row;
+  // A row by itself takes as many more elements to repay its conversion, or a partial register.
+  const bool is_ragged = operands.length % register_width<Lanes<Compute>> != 0;
+  const int64_t surcharge =
+      moves.converts ? 112 : (is_ragged ? 3 * register_width<Lanes<Compute>> : 0);
+  const bool is_long =
+      kWidth > 1 && operands.inner == 1 && operands.length - surcharge >= Functor::long_row;
   // The last few would leave most lanes idle.
   for (; !is_long && end - begin > kWidth / 2; begin += kWidth) {
     RowPerLane<Compute, kInputs> rows(operands, moves, tiles, begin, std::min(kWidth, end - begin));

@@ -136,7 +136,7 @@ class Strip {
   void for_each_window(bool writes, Visit visit) {
     const int64_t length = operands_.length;
     for (int64_t first = 0, count; first < length; first += count) {
-      count = in_place_ ? length : std::min(kCapacity, length - first);
+      count = is_whole() ? length : std::min(kStreamed, length - first);
       if (!is_whole()) {
         fill(first, count);
       }
@@ -158,7 +158,10 @@ class Strip {
 
  private:
   static constexpr int64_t kCapacity = Tiles<Compute, kInputs>::kSize / kLanes;
-  static_assert(kCapacity % numeric::kBlockLength<Compute> == 0);
+  // What does not fit passes through a part that stays in the L1 cache, if a block can.
+  static constexpr int64_t kStreamed =
+      std::max<int64_t>(kCapacity / 16, numeric::kBlockLength<Compute>);
+  static_assert(kStreamed % numeric::kBlockLength<Compute> == 0 && kStreamed <= kCapacity);
   static constexpr RowOperands kOnePerRow{.length = 1, .inner = 1};
 
   Patch patch(int64_t first, int64_t count) const {

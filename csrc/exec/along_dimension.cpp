@@ -62,15 +62,22 @@ at::DimVector gathering_order(const Tensor& input, at::IntArrayRef dimensions) {
   return order;
 }
 
-void check_operands(const Call& call, at::IntArrayRef dimensions, bool has_per_row) {
+void check_inputs_agree(const Call& call, at::IntArrayRef shape_of_first) {
   const Tensor &first = call.inputs.front(), &last = call.inputs.back();
-  const at::DimVector shape =
-      has_per_row ? reduced_shape(last.sizes(), dimensions, true) : at::DimVector(last.sizes());
-  EXT_CHECK(first.sizes() == at::IntArrayRef(shape), call.name(), ": ",
-            call.overload.schema.arguments()[0].name(), " must have the shape ",
-            at::IntArrayRef(shape), ", not ", first.sizes());
+  EXT_CHECK(first.sizes() == shape_of_first, call.name(), ": ",
+            call.overload.schema.arguments()[0].name(), " must have the shape ", shape_of_first,
+            ", not ", first.sizes());
   EXT_CHECK(first.scalar_type() == last.scalar_type(), call.name(), ": expected scalar type ",
             first.scalar_type(), " but found ", last.scalar_type());
+}
+
+void check_operands(const Call& call, at::IntArrayRef dimensions, bool has_per_row) {
+  const at::IntArrayRef shape = call.inputs.back().sizes();
+  if (has_per_row) {
+    check_inputs_agree(call, reduced_shape(shape, dimensions, true));
+  } else if (call.inputs.size() > 1) {
+    check_inputs_agree(call, shape);
+  }
   const auto check_device = [&](const Tensor& tensor) {
     EXT_CHECK(tensor.device() == call.device, call.name(),
               ": Expected all tensors to be on the same device, but found at least two devices, ",
@@ -116,18 +123,19 @@ Tensor kernel_output(const Call& call, at::IntArrayRef shape) {
 
 // The output is contiguous. It also holds the first input that has to be copied.
 void run_rows(const Call& call, const DispatchStub& stub, RowOperands operands,
-              c10::SmallVector<Tensor, 4> inputs, const Tensor& output) {
-  bool has_room =
-      std::ranges::none_of(inputs, [&](const Tensor& t) { return t.is_alias_of(output); });
+              at::TensorList inputs, const Tensor& output) {
   const size_t per_row = inputs.size() - stub.inputs;
+  std::array<Tensor, 2> copies;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    Tensor& input = inputs[i];
+    const Tensor& input = inputs[i];
     if (!input.is_contiguous() || input.scalar_type() != call.dtype) {
-      const bool fits =
-          i >= per_row && input.sizes() == output.sizes() && std::exchange(has_room, false);
-      input = (fits ? output : fresh_tensor(call, input.sizes())).copy_(input);
+      const auto is_there = [&](const Tensor& t) { return t.defined() && t.is_alias_of(output); };
+      const bool fits = i >= per_row && input.sizes() == output.sizes() && !is_there(copies[0]) &&
+                        std::ranges::none_of(inputs, is_there);
+      copies[i] = (fits ? output : fresh_tensor(call, input.sizes())).copy_(input);
     }
-    (i < per_row ? operands.per_row : operands.inputs[i - per_row]) = input.const_data_ptr();
+    (i < per_row ? operands.per_row : operands.inputs[i - per_row]) =
+        (copies[i].defined() ? copies[i] : input).const_data_ptr();
   }
   operands.output = output.mutable_data_ptr();
   if (call.device.is_cpu()) {
@@ -157,7 +165,10 @@ void run_permuted(const Call& call, const DispatchStub& stub, at::IntArrayRef di
 }  // namespace
 
 at::DimVector dimensions_of(const c10::IValue& dim, int64_t rank) {
-  const at::DimVector given = dim.isInt() ? at::DimVector{dim.toInt()} : dim.toDimVector();
+  if (dim.isInt()) {
+    return at::DimVector(rank > 0, c10::maybe_wrap_dim(dim.toInt(), rank));
+  }
+  const at::DimVector given = dim.toDimVector();
   const auto named = at::dim_list_to_bitset(given, rank);
   at::DimVector dimensions;
   for (int64_t i = 0; i < rank; ++i) {

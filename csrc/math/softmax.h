@@ -35,9 +35,8 @@ class RelativeExp {
     const V bias = rounding_bias<V>(kExponentOfTop);
     const V biased = fma(x - V(top_hi_), V(std::numbers::log2e), bias);
     const V k = biased - bias;
-    const V r = (x - fma(k, V(kLn2Hi), V(top_hi_))) - fma(k, V(kLn2Lo), V(top_lo_));
-    const V power = simd::detail::pow2_of_biased(biased);
-    return fma(power, detail::expm1_reduced(r), power);
+    const V r = (x - fma(k, V(kShortLn2), V(top_hi_))) - fma(k, V(kShortLn2Lo), V(top_lo_));
+    return simd::detail::pow2_of_biased(biased) * detail::exp_reduced(r);
   }
 
   // A sum of terms, without the factor 2^kLift.
@@ -47,10 +46,8 @@ class RelativeExp {
   static constexpr int kExponentOfTop = Limits<S>::max_exponent - 1 + kLift;
   // This far below the top, the exponent's field is 0, and so is the power.
   static constexpr double kReach = kExponentOfTop * std::numbers::ln2;
-  // A float holds any multiple of this up to 3 kReach.
+  // kShortLn2 is a multiple of this, and a float holds every multiple up to 3 kReach.
   static constexpr double kShortUnit = 0x1p-14;
-  static constexpr double kLn2Hi = 11357 * kShortUnit;
-  static constexpr double kLn2Lo = -2.9088971304690581e-05;  // ln(2) - kLn2Hi
 
   S offset_, least_, top_hi_, top_lo_;
 };

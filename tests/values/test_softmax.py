@@ -78,6 +78,17 @@ def test_accuracy(name, dtype, device, share):
     assert ours.max() <= max(atens.max(), 0.51) and ours.mean() <= atens.mean() * 1.01
 
 
+@pytest.mark.parametrize("name", NAMES[:3])
+@pytest.mark.parametrize("dtype", FLOATING[:2])
+@pytest.mark.parametrize("spread", [0.01, 1])
+def test_beside_aten_where_it_is_at_its_best(name, dtype, spread, device):
+    """With a small spread, it loses little in subtracting the maximum."""
+    for length in (2, 10, 1000):
+        x = spread * torch.randn(20_000 // length + 500, length, dtype=dtype, device=device)
+        ours, atens = (errors(getattr(m, name)(x, -1), *exact(name, x)) for m in (torch_ext, torch))
+        assert ours.mean() <= 1.1 * atens.mean(), length
+
+
 @every_function
 @pytest.mark.parametrize("dtype", FLOATING[:2])
 def test_the_error_does_not_grow_with_the_row(name, dtype, device):
@@ -344,6 +355,15 @@ def test_the_mode_keeps_atens_graph_and_reroutes_its_kernels(device):
         assert x.softmax(1).grad_fn.name() == "SoftmaxBackward0"
     assert torch_ext.rerouted(reset=True) == {"log_softmax": 2, "softmax": 1}
     torch.testing.assert_close((actual, gradient), (expected, torch.autograd.grad(expected, x)))
+
+
+@pytest.mark.parametrize(("length", "is_ours"), [(8, False), (10, True), (64, True)])
+def test_the_mode_leaves_aten_the_backward_passes_that_it_is_quicker_at(length, is_ours):
+    x = torch.rand(3, length)
+    torch_ext.rerouted(reset=True)
+    with torch_ext.enabled():
+        torch._softmax_backward_data(x, x, 1, x.dtype)
+    assert bool(torch_ext.rerouted(reset=True)) == is_ours
 
 
 def test_compiled_code_keeps_atens_operators_in_the_mode():

@@ -8,7 +8,7 @@ namespace ext::ops::softmax::inline EXT_TARGET {
 
 // Where a row by itself becomes quicker than a row per lane: sooner if there is little arithmetic
 // to hide the turning.
-constexpr int64_t kLongForSums = 32;
+constexpr int64_t kLongForSums = 16;
 constexpr int64_t kLongForExponentials = 256;
 
 // log(sum(e^(x - top))). One of the top's own terms is left to log1p, which keeps the digits of

@@ -216,6 +216,32 @@ bool takes_logsumexp(const Call& call) {
           !call.device.is_cpu());
 }
 
+// A 16-bit row that outgrows the CPU's tile is widened again for each pass, at a loss to ATen.
+bool takes_normalizer(const Call& call) {
+  constexpr int64_t kTileLength = 32768;
+  const Tensor& input = call.inputs.back();
+  if (input.is_cpu() && input.element_size() == 2 && input.numel() > kTileLength) {
+    const RowOperands operands = rows_of(call);
+    return operands.inner > 1 || operands.length <= kTileLength;
+  }
+  return has_rows_enough(call);
+}
+
+// It has next to no arithmetic. ATen's is as quick where a row fills its registers, and quicker if
+// those are few, or if ours has to widen the row through a tile.
+bool takes_softmax_backward(const Call& call) {
+  constexpr int64_t kRegisterBytes = 32, kFewRegisters = 4, kBeyondTile = 16384;
+  if (!call.device.is_cpu() || call.dtype == at::kDouble) {
+    return has_rows_enough(call);
+  }
+  const RowOperands operands = rows_of(call);
+  const int64_t bytes = operands.length * call.inputs[0].element_size();
+  const bool is_ragged = bytes % kRegisterBytes != 0;
+  return call.dtype == at::kFloat
+             ? operands.inner > 1 || is_ragged || bytes > kFewRegisters * kRegisterBytes
+             : operands.inner == 1 && is_ragged && operands.length < kBeyondTile;
+}
+
 // ATen's nodes stay, since their formulas call operators that are rerouted. Inductor fuses ATen's
 // operators with their neighbours, and finds attention by them.
 Operator along_dimension(Operator op) {
@@ -231,6 +257,7 @@ struct Normalizer {
   Derivative derivative;
   Derivative backward_derivative;
   std::string backward_output;
+  bool (*takes_backward)(const Call&) = nullptr;
 };
 
 template <template <typename> class Forward, template <typename> class Backward,
@@ -248,6 +275,7 @@ Operators normalizer(const Normalizer& f) {
                        .promotion = Promotion::Self,
                        .derivative = f.derivative,
                        .result_suffices = [](Arguments) { return true; },
+                       .aten = {.takes = takes_normalizer},
                        .handle = &kHandles.value}),
       along_dimension({.schema = "_" + f.name +
                                  "_backward_data(Tensor grad_output, Tensor output, int dim, "
@@ -257,6 +285,7 @@ Operators normalizer(const Normalizer& f) {
                        .promotion = Promotion::Self,
                        .derivative = f.backward_derivative,
                        .derivative_of = f.name,
+                       .aten = {.takes = f.takes_backward},
                        .handle = &kHandles.backward}),
   };
 }
@@ -297,8 +326,8 @@ Definitions define() {
   return {
       stubs_of<Kernels>(),
       join({normalizer<Softmax, SoftmaxBackward, of_softmax>(
-                {"softmax", through_backward<of_softmax>, softmax_backward_derivative,
-                 "grad_input"}),
+                {"softmax", through_backward<of_softmax>, softmax_backward_derivative, "grad_input",
+                 takes_softmax_backward}),
             normalizer<LogSoftmax, LogSoftmaxBackward, of_log_softmax>(
                 {"log_softmax", log_softmax_derivative, log_softmax_backward_derivative, "out"}),
             logarithms_of_sums()})};
