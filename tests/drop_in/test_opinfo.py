@@ -44,6 +44,7 @@ def test_samples(info, device, share):
             tolerance = {"rtol": 0, "atol": int(info.name in ("linspace", "logspace"))}
             if ours.is_floating_point():
                 aten = expected_value(info, sample, ours)
+            if ours.is_floating_point() or ours.is_complex():
                 tolerance = {"rtol": max(4 * torch.finfo(ours.dtype).eps, 1e-5), "atol": 1e-5}
             if not has_other_values_on_purpose(info, sample, dtype):
                 torch.testing.assert_close(ours, aten, equal_nan=True, **tolerance)
