@@ -11,25 +11,43 @@ constexpr double kLeastVariance = 1e-12f;  // of p (1 - p). ATen holds it in a f
 
 namespace detail {
 
-// -log(p + error), for p in [0, 1] and what its rounding lost.
+// -log(p + lost), for p in [0, 1] and what its rounding lost, which is nothing below 1/2. Above,
+// 1 - k is 2^-k. Away from the floor, p is normal.
+template <bool kNearFloor, typename V>
+EXT_INLINE V surprisal(V p, V lost) {
+  const auto [k, significand] = kNearFloor ? decompose(p) : decompose_normal(p);
+  const V f = fma(lost, V(1) - k, significand - V(1));
+  const V usual = fma(k, V(-std::numbers::ln2), V(0) - log1p_reduced(f));
+  const V most(-kLeastLogProbability);
+  return kNearFloor ? select(p > V(0), at_most(usual, most), most) : usual;
+}
+
+// Targets of 0 and 1 need one logarithm.
+template <bool kNearFloor, typename V>
+EXT_INLINE V cross_entropy(V y, V p) {
+  const V q = V(1) - p;
+  const V lost = (V(1) - q) - p;
+  if (kNearFloor || any(y > V(0) && y < V(1))) {
+    return fma(y, surprisal<kNearFloor>(p, V(0)), (V(1) - y) * surprisal<kNearFloor>(q, lost));
+  }
+  const auto positive = y > V(0);
+  return surprisal<kNearFloor>(select(positive, p, q), select(positive, V(0), lost));
+}
+
 template <typename V>
-EXT_INLINE V surprisal(V p, V error) {
-  const V least(kLeastLogProbability);
-  return V(0) - select(p > V(0), at_least(log_with_error(p, error), least), least);
+EXT_OUTLINE_ON_CPU V cross_entropy_near_floor(V y, V p) {
+  return cross_entropy<true>(y, p);
 }
 
 }  // namespace detail
 
-// -y log(p) - (1 - y) log(1 - p), for y and p in [0, 1]. Targets of 0 and 1 need one logarithm.
+// -y log(p) - (1 - y) log(1 - p), for y and p in [0, 1]. The least normal float is e^-87, so no
+// logarithm of a larger number reaches the floor.
 template <typename V>
 EXT_INLINE V cross_entropy(V y, V p) {
-  const V q = V(1) - p;
-  const V q_error = (V(1) - q) - p;
-  if (any(y > V(0) && y < V(1))) {
-    return fma(y, detail::surprisal(p, V(0)), (V(1) - y) * detail::surprisal(q, q_error));
-  }
-  const auto positive = y > V(0);
-  return detail::surprisal(select(positive, p, q), select(positive, V(0), q_error));
+  const bool is_near_floor = any(p < V(Limits<float>::min()) || p == V(1));
+  return is_near_floor ? detail::cross_entropy_near_floor(y, p)
+                       : detail::cross_entropy<false>(y, p);
 }
 
 // Its derivative in p: (p - y) / (p (1 - p)).

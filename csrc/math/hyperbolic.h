@@ -44,7 +44,7 @@ EXT_INLINE SinhCosh<V> sinh_cosh(V x) {
     const V head = fma(b, r_hi, a);
     return head + fma(a, even, fma(b, odd, fma(b, r_hi, a - head) + small));
   };
-  return {combined(difference, sum, -apart) * copysign(scale, x),
+  return {combined(difference, sum, -apart) * flip_sign(scale, x),
           combined(sum, difference, apart) * scale};
 }
 
@@ -84,12 +84,11 @@ EXT_INLINE V half_log_of_sum(V major, V minor, V error, int shift = 0) {
     return (bits + Integer(kCarry)) & Integer(std::bit_cast<Bits<T>>(Limits<T>::infinity()));
   });
   constexpr T kUnit = 1 / Limits<T>::epsilon();  // from here on, the last bit is worth 1
-  const V k = on_bits(power,
-                      [=]<typename Integer>(Integer bits) {
-                        return (bits >> Integer(Limits<T>::digits - 1)) |
-                               Integer(std::bit_cast<Bits<T>>(kUnit));
-                      }) -
-              V(kUnit + (Limits<T>::max_exponent - 1 - shift));
+  const V field =
+      on_bits(shift_right(power, Limits<T>::digits - 1), [=]<typename Integer>(Integer bits) {
+        return bits | Integer(std::bit_cast<Bits<T>>(kUnit));
+      });
+  const V k = field - V(kUnit + (Limits<T>::max_exponent - 1 - shift));
 
   const V above = sum + power;
   const V y = above - power;
@@ -134,7 +133,7 @@ EXT_INLINE V asinh(V x) {
   const V usual = V(2) * detail::half_log_of_sum(root, a, error);
   const V size =
       select_rare(a > V(detail::kHugeArgument), [&] { return detail::log_of_twice(a); }, usual);
-  return select(a < detail::linear_limit<V>(), x, copysign(size, x));
+  return select(a < detail::linear_limit<V>(), x, flip_sign(size, x));
 }
 
 // acosh(x) = log(x + sqrt(x^2 - 1)) likewise, for any x: NaN below 1.
@@ -160,7 +159,7 @@ EXT_INLINE V atanh(V x) {
   const V usual = detail::half_log_of_sum(q, V(-1), error);
   const V size =
       select_rare(a >= V(1), [&] { return select(a == V(1), infinity<V>(), nan<V>()); }, usual);
-  return select(a < detail::linear_limit<V>(), x, copysign(size, x));
+  return select(a < detail::linear_limit<V>(), x, flip_sign(size, x));
 }
 
 // asinh'(x) = 1 / sqrt(x^2 + 1). The cap on the root binds only where the square overflows.

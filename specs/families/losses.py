@@ -94,7 +94,7 @@ SPECS = [
     *(
         Spec(
             "binary_cross_entropy_terms_backward",
-            (GRAD, TARGET, PROBABILITY, argument),
+            (GRAD, TARGET, PROBABILITY, 3, argument),
             dtypes=FLOATING[::2],
             variant=variant,
         )

@@ -35,17 +35,25 @@ struct CrossEntropy : Pointwise<T, Cost::Heavy> {
 
 template <Floating T>
 struct CrossEntropyBackward : Pointwise<T, Cost::Copy> {
+  Wide<T> scale;
+
+  explicit CrossEntropyBackward(double scale) : scale(scale) {}
+
   template <typename V>
   EXT_INLINE V operator()(V grad, V y, V p) const {
-    return chain(grad, math::cross_entropy_slope(y, p));
+    return chain(grad, math::cross_entropy_slope(y, p) * V(scale));
   }
 };
 
 template <Floating T>
 struct CrossEntropyTargetBackward : Pointwise<T, Cost::Heavy> {
+  Wide<T> scale;
+
+  explicit CrossEntropyTargetBackward(double scale) : scale(scale) {}
+
   template <typename V>
   EXT_INLINE V operator()(V grad, V y, V p) const {
-    return chain(grad, select(isnan(y), y, math::cross_entropy_target_slope(p)));
+    return chain(grad, select(isnan(y), y, math::cross_entropy_target_slope(p) * V(scale)));
   }
 };
 

@@ -18,7 +18,7 @@ namespace {
 using OptionalTensor = std::optional<Tensor>;
 
 constinit Handle<Tensor, Tensor, bool> cross_entropy;
-constinit Handle<Tensor, Tensor, Tensor, int64_t> cross_entropy_backward;
+constinit Handle<Tensor, Tensor, Tensor, c10::SymInt, int64_t> cross_entropy_backward;
 constinit Handle<Tensor, OptionalTensor, Tensor> logistic_loss;
 constinit Handle<Tensor, Tensor, OptionalTensor, Tensor> logistic_loss_backward;
 
@@ -50,13 +50,15 @@ Tensor cross_entropy_terms(const Call& call) {
   return call.destinations.empty() ? terms : launch<CrossEntropy>(call, nullptr);
 }
 
+// The divisor is that of a mean, which then takes no operator of its own.
 Tensor cross_entropy_terms_backward(const Call& call) {
-  return is_first_argument(call) ? launch<CrossEntropyTargetBackward>(call)
-                                 : launch<CrossEntropyBackward>(call);
+  const double scale = 1.0 / call.arguments[3].toInt();
+  return is_first_argument(call) ? launch<CrossEntropyTargetBackward>(call, scale)
+                                 : launch<CrossEntropyBackward>(call, scale);
 }
 
 Tensor cross_entropy_slope(const Partial& p) {
-  return cross_entropy_backward(p.vector, p.arguments[0].toTensor(), p.arguments[1].toTensor(),
+  return cross_entropy_backward(p.vector, p.arguments[0].toTensor(), p.arguments[1].toTensor(), 1,
                                 p.argument);
 }
 
@@ -65,12 +67,13 @@ Tensor cross_entropy_curvature(const Partial& request) {
   if (request.argument == 0) {
     return with_gradient(cross_entropy_backward, request);
   }
-  const int64_t order_in_p = request.arguments[3].toInt() + (request.argument == 2);
+  const int64_t order_in_p = request.arguments[4].toInt() + (request.argument == 2);
   if (order_in_p == 0) {
     return {};
   }
   const auto operand = [&](size_t i) { return widened(request.arguments[i].toTensor()); };
-  const Tensor grad = product_of_gradients(widened(request.vector), operand(0));
+  const Tensor grad = product_of_gradients(widened(request.vector), operand(0)) /
+                      Scalar(request.arguments[3].toSymInt());
   const Tensor y = operand(1), p = operand(2);
   const Tensor variance = (p * (1 - p)).clamp_min(math::kLeastVariance);
   if (order_in_p == 1) {
@@ -147,7 +150,7 @@ Operators terms() {
        .derivative = cross_entropy_slope,
        .handle = &cross_entropy},
       backward_operator({"binary_cross_entropy_terms_backward(Tensor grad_output, Tensor target, "
-                         "Tensor self, int argument)",
+                         "Tensor self, SymInt divisor, int argument)",
                          "binary_cross_entropy_terms", cross_entropy_terms_backward,
                          cross_entropy_curvature, &cross_entropy_backward}),
       {.schema = "logistic_loss_terms(Tensor target, Tensor? pos_weight, Tensor self)",
@@ -222,7 +225,8 @@ Tensor laid_out_like(const Tensor& result, const Tensor& model) {
 
 // Rounds the result to the model's dtype, and puts it in `out` if there is one.
 Tensor deliver(const Call& call, const Tensor& unrounded, const Tensor& model) {
-  const Tensor result = laid_out_like(unrounded.to(model.scalar_type()), model);
+  const Tensor result = laid_out_like(
+      unrounded.dtype() == model.dtype() ? unrounded : unrounded.to(model.scalar_type()), model);
   if (call.destinations.empty()) {
     return result;
   }
@@ -280,15 +284,12 @@ Tensor binary_cross_entropy_backward(const Call& call) {
   if (call.is_dry_run) {
     return {};
   }
-  if (call.arguments.back().toInt() == at::Reduction::Mean) {
-    grad = widened(grad) / Scalar(self.sym_numel());
-  }
   if (const OptionalTensor weight = optional_tensor(call.arguments[3])) {
-    grad = widened(grad) * *weight;
+    grad = widened(grad) * widened(*weight);
   }
-  // A gradient without dimensions would be rounded to the dtype of the others.
-  const Tensor p = grad.itemsize() > self.itemsize() ? widened(self) : self;
-  return deliver(call, cross_entropy_backward(grad, target, p, 1), self);
+  const bool is_mean = call.arguments.back().toInt() == at::Reduction::Mean;
+  const c10::SymInt divisor = is_mean ? self.sym_numel() : 1;
+  return deliver(call, cross_entropy_backward(grad, target, self, divisor, 1), self);
 }
 
 // ATen squeezes its operands before it broadcasts them. On a GPU, its 16-bit kernels need no copies
