@@ -14,6 +14,14 @@ EXT_INLINE V moderate_exponent_limit() {
   return by_precision<V>(64, 640);
 }
 
+// e^x unit within that limit. The power of two goes on first, so that each part is rounded once.
+template <typename V>
+EXT_INLINE Complex<V> moderate_exp(TwoPart<V> x, Complex<V> unit) {
+  const auto [k, excess] = exp_parts(x);
+  const auto [re, im] = unit * pow2(k);
+  return {fma(re, excess, re), copysign(fma(im, excess, im), im)};
+}
+
 // 2^shift e^x unit for any x, where unit is e^(i angle) and shift is 0 or -1. A subnormal sine may
 // bring a huge e^x back into range, so it is lifted first, and the power of two goes on last.
 template <typename V>
@@ -84,22 +92,21 @@ EXT_OUTLINE V cancelling_expm1(Complex<V> z) {
 
 }  // namespace detail
 
-// e^x unit for any x, where unit is e^(i angle). The power of two goes on first, which is exact, so
-// that each part is rounded once.
+// e^x unit for any x, where unit is e^(i angle).
 template <typename V>
 EXT_INLINE Complex<V> exp_times_unit(TwoPart<V> x, V angle, Complex<V> unit) {
-  const auto [k, excess] = exp_parts(x);
-  const auto [re, im] = unit * pow2(k);
   return select_rare(
       !(abs(x.hi) < detail::moderate_exponent_limit<V>()),
-      [&] { return detail::extreme_exp(x, angle, unit); },
-      Complex<V>(fma(re, excess, re), copysign(fma(im, excess, im), im)));
+      [&] { return detail::extreme_exp(x, angle, unit); }, detail::moderate_exp(x, unit));
 }
 
-// e^z, for any z.
+// e^z, for any z. The test comes first, so that the usual path keeps nothing for the other.
 template <typename V>
 EXT_INLINE Complex<V> exp(Complex<V> z) {
-  return exp_times_unit<V>({z.re, V(0)}, z.im, cis(z.im));
+  if (any(!(abs(z.re) < detail::moderate_exponent_limit<V>()))) [[unlikely]] {
+    return exp_times_unit<V>({z.re, V(0)}, z.im, cis(z.im));
+  }
+  return detail::moderate_exp<V>({z.re, V(0)}, cis(z.im));
 }
 
 // e^z - 1, for any z, on lanes of double. Its real part, (e^x - 1) cos(y) - (1 - cos(y)), vanishes
