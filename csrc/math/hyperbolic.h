@@ -107,9 +107,9 @@ EXT_INLINE V half_log_of_sum(V major, V minor, V error, int shift = 0) {
 }
 
 // From here on x^2 may overflow, and 1 has long been lost beside it.
-constexpr double kHugeArgument = 0x1p60;
+constexpr double kLogarithmicFrom = 0x1p60;
 
-// log(2 x), which both asinh and acosh are from kHugeArgument on. A quarter of x leaves room.
+// log(2 x), which both asinh and acosh are from kLogarithmicFrom on. A quarter of x leaves room.
 template <typename V>
 EXT_OUTLINE V log_of_twice(V x) {
   return select(x < infinity<V>(), V(2) * half_log_of_sum(x * V(0.25), V(0), V(0), 3), x);
@@ -132,7 +132,7 @@ EXT_INLINE V asinh(V x) {
   const V error = fma(a, a, fma(-root, root, V(1))) * detail::rough_half_reciprocal(root);
   const V usual = V(2) * detail::half_log_of_sum(root, a, error);
   const V size =
-      select_rare(a > V(detail::kHugeArgument), [&] { return detail::log_of_twice(a); }, usual);
+      select_rare(a > V(detail::kLogarithmicFrom), [&] { return detail::log_of_twice(a); }, usual);
   return select(a < detail::linear_limit<V>(), x, flip_sign(size, x));
 }
 
@@ -145,7 +145,8 @@ EXT_INLINE V acosh(V x) {
   const V residual = fma(excess, excess, fma(-root, root, excess + excess));
   const V error = residual * detail::rough_half_reciprocal(root);
   const V usual = V(2) * detail::half_log_of_sum(x, root, error);
-  return select_rare(x > V(detail::kHugeArgument), [&] { return detail::log_of_twice(x); }, usual);
+  return select_rare(
+      x > V(detail::kLogarithmicFrom), [&] { return detail::log_of_twice(x); }, usual);
 }
 
 // atanh(x) = log(q - 1) / 2 with q = 2 / (1 - x), for any x: infinite at +-1, and NaN beyond.

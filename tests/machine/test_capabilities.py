@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from itertools import product
 
 import pytest
 import torch
@@ -12,9 +13,11 @@ from specs.spec import FLOATING, NARROW, Uniform
 from tests.sampling import slow
 from tests.support import POINTWISE, bits, every_value, run_python
 from torch_ext._library import _C
+from torch_ext._table import OVERLOADS
 
 SUPPORTED = _C.supported_cpu_capabilities()
 OTHERS = [capability for capability in SUPPORTED if capability != torch_ext.cpu_capability()]
+TAKE_COMPLEX = {overload.name for overload in OVERLOADS if overload.takes_complex}
 KERNEL_TESTS = ["clamp", "elu", "gamma", "hard_cases", "polynomials", "ranges", "windows"]
 
 
@@ -76,6 +79,26 @@ def fingerprints(device="cpu"):
             gradients = torch.autograd.grad(value, inputs, torch.ones_like(value))
             everything = torch.cat([value.detach(), *gradients]).cpu()
             result[f"{spec.name} {dtype}"] = zlib.crc32(bits(everything).numpy().tobytes())
+    return result | complex_fingerprints(device)
+
+
+def complex_fingerprints(device):
+    result = {}
+    for spec, dtype in product(POINTWISE, FLOATING[:2]):
+        if spec.is_public and not spec.variant and spec.operator in TAKE_COMPLEX:
+            usual = torch.randint(2**20, (3000,)).to(dtype) / 2**16 - 8
+            parts = torch.cat([usual, random_bits(3000, dtype), neighbours((), dtype).repeat(9)])
+            inputs = [
+                torch.complex(*(parts[torch.randperm(len(parts))] for _ in range(2)))
+                .to(device)
+                .requires_grad_()
+                for _ in range(spec.tensor_count)
+            ]
+            value = spec.call(spec.ours, *inputs)
+            gradients = torch.autograd.grad(value, inputs, torch.ones_like(value))
+            for i, tensor in enumerate([value.detach(), *gradients]):
+                checksum = zlib.crc32(bits(tensor.cpu()).numpy().tobytes())
+                result[f"{spec.name} {dtype.to_complex()} {i}"] = checksum
     return result
 
 
