@@ -50,7 +50,7 @@ struct BoxedCall {
   }
 };
 
-void autocast_to_float32(const BoxedCall& boxed, c10::DeviceType device);
+void autocast(const BoxedCall& boxed, c10::DeviceType device);
 void autograd(const BoxedCall& boxed);
 void bump_versions(const BoxedCall& boxed);
 void functionalize(const BoxedCall& boxed);

@@ -52,7 +52,6 @@ void select_backend(const BoxedCall& boxed) {
   }
 }
 
-// ATen's pointwise operators either ignore autocast or run in float32.
 bool aten_autocasts(const Overload& overload, DispatchKey key) {
   return std::ranges::any_of(counterparts_of(overload), [&](const c10::OperatorHandle& aten) {
     return aten.hasKernelForDispatchKey(key);
@@ -101,11 +100,11 @@ TORCH_LIBRARY(ext, m) {
     }
     if (aten_autocasts(overload, DispatchKey::AutocastCPU)) {
       implement(DispatchKey::AutocastCPU,
-                [](const BoxedCall& boxed) { autocast_to_float32(boxed, at::kCPU); });
+                [](const BoxedCall& boxed) { autocast(boxed, at::kCPU); });
     }
     if (aten_autocasts(overload, DispatchKey::AutocastCUDA)) {
       implement(DispatchKey::AutocastCUDA,
-                [](const BoxedCall& boxed) { autocast_to_float32(boxed, at::kCUDA); });
+                [](const BoxedCall& boxed) { autocast(boxed, at::kCUDA); });
     }
   }
 }

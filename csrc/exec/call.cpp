@@ -11,7 +11,10 @@ namespace {
 
 ScalarType promote(const Call& call, bool with_scalars) {
   const Tensor& first = call.inputs.front();
-  if (call.inputs.size() == 1 && !with_scalars &&
+  const auto numbers_matter = [&] {
+    return !first.is_floating_point() || std::ranges::any_of(call.arguments, is_complex);
+  };
+  if (call.inputs.size() == 1 && !(with_scalars && numbers_matter()) &&
       !first.unsafeGetTensorImpl()->is_wrapped_number()) {
     return first.scalar_type();
   }

@@ -35,6 +35,13 @@ enum class Follows {
   MaskOfLastInput,  // the first gradient is selected by one; the second follows Gradient
 };
 
+// What autocast does with a call, on the devices where ATen's operator heeds it.
+enum class Autocast {
+  ToFloat32,
+  ToWidest,       // of its inputs' dtypes and autocast's own
+  RefusedOnCuda,  // since its gradient may not fit float16
+};
+
 struct Counterpart {
   // The class of ATen's autograd node, and that of the in-place form if it has another. The build
   // collects these names, so that drop_in/nodes.cpp can derive from each class.
@@ -52,8 +59,7 @@ struct Counterpart {
   bool forwards = false;
   // Whether compiled code keeps ATen's operator, which Inductor fuses to better effect.
   bool in_eager_only = false;
-  // Whether it raises under CUDA's autocast, where its gradient may not fit float16.
-  bool refuses_cuda_autocast = false;
+  Autocast autocast = Autocast::ToFloat32;
   // Calls that stand for another function of ours, and are switched and counted under its name.
   struct {
     const char* function = nullptr;

@@ -126,7 +126,7 @@ def test_what_programs_rely_on_in_atens_derivatives():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: torch.exp(torch.tensor([1j])),
+        lambda: torch.sinc(torch.tensor([1j])),
         lambda: torch.i0(torch.ones(2, device="meta")).shape,
         lambda: torch.clamp(
             torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8), 0, 0.5

@@ -18,13 +18,16 @@ from tests.support import WITH_TENSORS, assert_same_bits, calls, functions
 @pytest.mark.parametrize("dtype", NARROW)
 def test_autocast_follows_the_twin(spec, device_type, dtype):
     """On fake tensors, so that CUDA's policy is tested without a GPU."""
+    before = torch.get_autocast_dtype(device_type)
     torch.set_autocast_enabled(device_type, True)
+    torch.set_autocast_dtype(device_type, dtype)
     try:
         with FakeTensorMode():
             args = spec.bind(*[torch.empty(3, dtype=dtype, device=device_type)] * spec.tensor_count)
             assert spec.ours(*args).dtype == spec.aten(*args).dtype
     finally:
         torch.set_autocast_enabled(device_type, False)
+        torch.set_autocast_dtype(device_type, before)
 
 
 class Tagged(torch.Tensor):

@@ -22,7 +22,11 @@ constinit Handle<Tensor, Tensor> polar;
 constinit BoxedHandle polar_gradients;
 
 // ATen's formulas are made of operators that are rerouted in turn. Inductor fuses the real calls.
-const Counterpart kAtens{.graph = Graph::AtensDerivative, .in_eager_only = true};
+// Where integers are first cast, ATen is quicker.
+const Counterpart kAtens{
+    .graph = Graph::AtensDerivative, .in_eager_only = true, .takes = [](const Call& call) {
+      return call.inputs[0].scalar_type() == call.dtype;
+    }};
 
 // How fast that function changes as z moves along x + iy.
 Tensor rate_along(const Rise& rise, const Tensor& x, const Tensor& y, const Tensor& z) {

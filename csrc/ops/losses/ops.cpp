@@ -31,6 +31,11 @@ Tensor widened(const Tensor& tensor) {
   return c10::isReducedFloatingType(tensor.scalar_type()) ? tensor.to(at::kFloat) : tensor;
 }
 
+// 1 - p. That spelling fills a tensor with ones, and the shards of a partial sum would add them up.
+Tensor complement(const Tensor& p) {
+  return p.neg().add(1);
+}
+
 // The terms and their derivatives.
 
 bool are_probabilities(const Tensor& tensor) {
@@ -75,11 +80,11 @@ Tensor cross_entropy_curvature(const Partial& request) {
   const Tensor grad = product_of_gradients(widened(request.vector), operand(0)) /
                       Scalar(request.arguments[3].toSymInt());
   const Tensor y = operand(1), p = operand(2);
-  const Tensor variance = (p * (1 - p)).clamp_min(math::kLeastVariance);
+  const Tensor variance = (p * complement(p)).clamp_min(math::kLeastVariance);
   if (order_in_p == 1) {
     return product_of_gradients(grad, -variance.reciprocal());
   }
-  return product_of_gradients(grad, ((p - y).square() + y * (1 - y)) / variance / variance);
+  return product_of_gradients(grad, ((p - y).square() + y * complement(y)) / variance / variance);
 }
 
 // The loss is -(1 - y) log(sigma(-x)) - w y log(sigma(x)), with w = 1 if there is no pos_weight.
@@ -137,7 +142,7 @@ Tensor logistic_loss_curvature(const Partial& p) {
     case LogisticOperands::kPosWeight:
       return -times(grad, times(sigmoid.value(-x), y));
     default:
-      return sigmoid.backward(w ? times(grad, 1 - y + times(y, *w)) : grad, x);
+      return sigmoid.backward(w ? times(grad, complement(y) + times(y, *w)) : grad, x);
   }
 }
 
@@ -320,7 +325,7 @@ Definitions define() {
   Operator forward = loss_operator(
       "binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=1)",
       binary_cross_entropy);
-  forward.aten.refuses_cuda_autocast = true;
+  forward.aten.autocast = Autocast::RefusedOnCuda;
   Operator backward = loss_operator(
       "binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, "
       "Tensor? weight=None, int reduction=1)",

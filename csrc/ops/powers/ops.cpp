@@ -153,15 +153,16 @@ Derivative next_order(const BoxedHandle& backward) {
 }
 
 // A compiler turns a whole power into products, which fuse, and a half power into a square root.
-// ATen does that itself with the simplest powers of a complex number.
-bool unless_compiling_products(const Call& call) {
+// ATen does that itself with the simplest powers of a complex number. Its x^-2 and x^-0.5 are
+// quicker than ours, which correct their second rounding.
+bool takes_power_to_number(const Call& call) {
   const c10::IValue& exponent = call.arguments[1];
   if (c10::isComplexType(call.dtype)) {
     return !is_simple_exponent(exponent.toScalar());
   }
-  const auto is_expanded = [](double y) { return abs(y) == 0.5 || (is_integer(y) && abs(y) < 32); };
-  return !call.is_dry_run ||
-         (c10::isFloatingType(call.dtype) && !is_expanded(exponent.toScalar().toDouble()));
+  const double y = exponent.toScalar().toDouble();
+  const bool is_expanded = abs(y) == 0.5 || (is_integer(y) && abs(y) < 32);
+  return call.is_dry_run ? c10::isFloatingType(call.dtype) && !is_expanded : y != -2 && y != -0.5;
 }
 
 // Otherwise ATen's formula computes no power: it has saved the result.
@@ -201,7 +202,7 @@ Operators pow_on_numbers() {
                    .has_inplace = true,
                    .inplace_overload = "Scalar",
                    .out_overload = "Tensor_Scalar_out",
-                   .aten = {.graph = Graph::AtensDerivative, .takes = unless_compiling_products},
+                   .aten = {.graph = Graph::AtensDerivative, .takes = takes_power_to_number},
                    .handle = &pow_to_number}),
       holomorphic({.schema = "pow.Scalar(Scalar self, Tensor exponent)",
                    .body = of_number_body,

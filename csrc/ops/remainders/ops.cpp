@@ -62,7 +62,11 @@ Operators remainder(const std::string& name, Counterpart on_tensors) {
   };
   const auto overload = [&](const std::string& overload_name, const char* parameters,
                             bool has_inplace, Counterpart aten) {
-    aten.takes = unless_compiling_integers;
+    // No vector divides int64, so for fmod our check of the divisor is a pass more than ATen makes.
+    aten.takes = [](const Call& call) {
+      return unless_compiling_integers(call) &&
+             (kRounding == Rounding::Floor || call.dtype != at::kLong);
+    };
     return Operator{.schema = c10::str(name, ".", overload_name, parameters),
                     .body = remainder_body<kRounding>,
                     .promotion = Promotion::CommonAndScalars,

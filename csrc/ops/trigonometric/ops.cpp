@@ -21,7 +21,9 @@ Tensor atan2_backward(const Call& call) {
 }
 
 Operators atan2() {
-  const Counterpart aten{"Atan2Backward0", HigherOrders::OursOnCopies};
+  const Counterpart aten{.node = "Atan2Backward0",
+                         .higher_orders = HigherOrders::OursOnCopies,
+                         .autocast = Autocast::ToWidest};
   return multivariate(
       {.name = "atan2", .overloads = {{.has_inplace = true, .aten = aten}}},
       MultivariateBodies{launch<Binary<Atan2>::Value>, atan2_backward, [](const Call& call) {
