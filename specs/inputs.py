@@ -11,7 +11,8 @@ from specs.spec import Spec
 
 def random_bits(count: int, dtype: torch.dtype) -> Tensor:
     """Numbers of every magnitude, subnormal and non-finite ones too."""
-    return torch.randint(0, 256, (count * dtype.itemsize,), dtype=torch.uint8).view(dtype)
+    values = 2 if dtype == torch.bool else 256  # no other byte is a bool
+    return torch.randint(0, values, (count * dtype.itemsize,), dtype=torch.uint8).view(dtype)
 
 
 def neighbours(points: Sequence[float], dtype: torch.dtype) -> Tensor:

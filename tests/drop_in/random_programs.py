@@ -63,7 +63,9 @@ def operands(spec, rng):
     def make(pool):
         tensors = []
         for usual, (where, differentiable) in zip(ranges, picks, strict=True):
-            x = pick(pool, where) + len(tensors)  # at a tie, ATen's clamp loses a gradient
+            # At a tie, ATen's clamp loses a gradient. And many results are zero but for rounding,
+            # whose sign must not decide a jump in the middle of a range, such as that of sgn.
+            x = pick(pool, where) + (len(tensors) + 0.1)
             share = 0.5 + 0.4 * (x if differentiable else without_gradient(x)).sin()
             tensors.append(usual.low + (usual.high - usual.low) * share)
         return tensors
