@@ -137,11 +137,11 @@ def everyday() -> Iterator[Case]:
         *((SPEC_BY_NAME[name], FLOATING[:2], pair, None) for name, pair in REAL_TARGETS.items()),
         *((SPEC_BY_NAME[name], COMPLEX, pair, None) for name, pair in COMPLEX_TARGETS.items()),
     ]
-    for (name, columns, dim), pair in ROW_TARGETS.items():
+    for (name, length, dim), speedups in ROW_TARGETS.items():
         spec = SPEC_BY_NAME[name]
         arguments = (spec.arguments[0], [dim] if isinstance(spec.arguments[1], list) else dim)
-        along = replace(spec, arguments=arguments, variant=f"dim_{dim}_of_{columns}_columns")
-        groups.append((along, FLOATING[:2], pair, columns))
+        along = replace(spec, arguments=arguments, variant=f"dim_{dim}_of_{length}_columns")
+        groups.append((along, FLOATING[:2], speedups, length))
     for spec, dtypes, pair, columns in groups:
         for dtype, target in zip(dtypes, pair, strict=True):
             yield Case(spec, dtype, IN_CACHE, "fresh", target, columns=columns)
@@ -210,6 +210,8 @@ def gpu() -> Iterator[Case]:
     # The sizes fill it, and are several times its cache.
     for spec in (SPEC_BY_NAME["clamp.Tensor"], *PUBLIC):
         for dtype in (torch.float32, torch.float64, torch.bfloat16):
+            if dtype not in spec.dtypes or spec.is_along_dimension:  # one row would idle a GPU
+                continue
             size = ITERATIVE_ON_GPU if spec.sample_domain else 2 * LARGE_BYTES // dtype.itemsize
             yield Case(spec, dtype, size, "fresh" if spec.aten else "alone")
         if spec.sample_domain:

@@ -91,6 +91,10 @@ class Cell:
 
     def exists(self) -> bool:
         spec = self.spec
+        if getattr(torch, self.dtype) not in spec.dtypes:
+            return False
+        if not spec.is_regular and (self.layout == "mixed dtypes" or self.form == "out"):
+            return False
         if spec.is_factory and (self.layout, self.inputs) != ("contiguous", "ordinary"):
             return False
         if self.layout == "mixed dtypes" and (spec.tensor_count < 2 or self.form == "in place"):

@@ -21,8 +21,8 @@ STEEP = 200
 
 
 def is_worth_plotting(spec: Spec) -> bool:
-    """The ranges and the clamps are straight lines."""
-    return not spec.is_factory and spec.bound != EXACT
+    """The ranges and the clamps are straight lines, and a row or a loss has no graph."""
+    return spec.is_pointwise and spec.is_regular and spec.bound != EXACT
 
 
 def argument_names(function: Function) -> list[str]:
@@ -37,7 +37,7 @@ def swept_tensor(spec: Spec, ranges: list[Uniform]) -> int:
     """The last tensor in which the function has a slope. In a degree it has none."""
     point = [torch.tensor(r.low + 0.3 * (r.high - r.low), requires_grad=True) for r in ranges]
     slopes = torch.autograd.grad(spec.call(spec.ours, *point), point, materialize_grads=True)
-    return max(i for i, slope in enumerate(slopes) if slope != 0)
+    return max((i for i, slope in enumerate(slopes) if slope != 0), default=0)
 
 
 def parameter_value(usual: Uniform, share: float) -> float:

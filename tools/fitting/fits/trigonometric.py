@@ -1,5 +1,7 @@
 """The sine, cosine and cotangent within an eighth of a turn, as polynomials in x = r^2."""
 
+from typing import Any
+
 import mpmath as mp
 from mpmath import mpf
 
@@ -7,7 +9,10 @@ from ..fit import Fit
 
 LARGEST_SQUARE = 0.617  # (pi / 4)^2
 SINGLE_LARGEST_SQUARE = 0.63  # with the slack that a rounded quotient leaves at 2^17
-SPAN = {"interval": (0, LARGEST_SQUARE), "single_interval": (0, SINGLE_LARGEST_SQUARE)}
+SPAN: dict[str, Any] = {
+    "interval": (0, LARGEST_SQUARE),
+    "single_interval": (0, SINGLE_LARGEST_SQUARE),
+}
 
 
 def sinc(x: mpf) -> mpf:
