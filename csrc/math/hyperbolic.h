@@ -6,6 +6,7 @@
 
 #include "math/coefficients/hyperbolic.h"
 #include "math/exp.h"
+#include "numeric/rough_quotient.h"
 
 namespace ext::math::inline EXT_TARGET {
 
@@ -59,15 +60,6 @@ EXT_INLINE V cosh(V x) {
 }
 
 namespace detail {
-
-// 1 / (2 x) within an eighth, by negating the representation. It is exact at powers of two.
-template <typename V>
-EXT_INLINE V rough_half_reciprocal(V x) {
-  using T = element_t<V>;
-  return on_bits(x, []<typename Integer>(Integer bits) {
-    return Integer(std::bit_cast<Bits<T>>(T(1)) + std::bit_cast<Bits<T>>(T(0.5))) - bits;
-  });
-}
 
 // log(2^shift y) / 2 for y = major + minor + error >= 1, where major is within a factor of two of y
 // and the error is of the size of a rounding. With 2^k nearest to y, it is (k + shift) ln(2) / 2 +
@@ -129,7 +121,7 @@ template <typename V>
 EXT_INLINE V asinh(V x) {
   const V a = abs(x);
   const V root = sqrt(fma(a, a, V(1)));
-  const V error = fma(a, a, fma(-root, root, V(1))) * detail::rough_half_reciprocal(root);
+  const V error = fma(a, a, fma(-root, root, V(1))) * rough_quotient(0.5, root, /*lean=*/1);
   const V usual = V(2) * detail::half_log_of_sum(root, a, error);
   const V size =
       select_rare(a > V(detail::kLogarithmicFrom), [&] { return detail::log_of_twice(a); }, usual);
@@ -143,7 +135,7 @@ EXT_INLINE V acosh(V x) {
   const V excess = x - V(1);
   const V root = sqrt(fma(x, x, V(-1)));
   const V residual = fma(excess, excess, fma(-root, root, excess + excess));
-  const V error = residual * detail::rough_half_reciprocal(root);
+  const V error = residual * rough_quotient(0.5, root, /*lean=*/1);
   const V usual = V(2) * detail::half_log_of_sum(x, root, error);
   return select_rare(
       x > V(detail::kLogarithmicFrom), [&] { return detail::log_of_twice(x); }, usual);

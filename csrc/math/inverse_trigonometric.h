@@ -4,6 +4,7 @@
 
 #include "math/coefficients/inverse_trigonometric.h"
 #include "math/pi.h"
+#include "numeric/rough_quotient.h"
 
 namespace ext::math::inline EXT_TARGET {
 
@@ -16,17 +17,6 @@ EXT_INLINE V from_eighth_turns(V eighths, TwoPart<V> t, V bend) {
   const V head = fma(eighths, hi, t.hi);
   const V lost = fma(eighths, hi, -head) + t.hi;
   return head + fma(t.hi, bend, lost + fma(eighths, lo, t.lo));
-}
-
-// c / x within 6%, which is enough to scale a rounding error. Negating a float's bits nearly
-// negates its logarithm. c is 1 or 1/2, and |x| from 0, where it is finite, to 1/8 of the largest
-// number.
-template <typename V>
-EXT_INLINE V rough_quotient(double c, V x) {
-  using T = element_t<V>;
-  return on_bits(x, [=]<typename Integer>(Integer bits) {
-    return Integer(std::bit_cast<Bits<T>>(T(c)) + std::bit_cast<Bits<T>>(T(0.95))) - bits;
-  });
 }
 
 // The arcsine of a in [0, 1] is a (1 + bend) up to 1/2. Beyond, it is pi / 2 less the arc whose
@@ -121,9 +111,8 @@ EXT_INLINE V atan2(V y, V x) {
   const V eighths = center + select(abs(y) > abs(x), behind - V(2), -behind);
   const V residual = fma(-t, fma(center, n, d - bottom), fma(-t, bottom, top));
   const V square = t * t;
-  const V angle =
-      detail::from_eighth_turns(eighths, {t, residual * detail::rough_quotient(1, bottom)},
-                                square * fitted::arctangent_remainder(square));
+  const V angle = detail::from_eighth_turns(eighths, {t, residual * rough_quotient(1, bottom)},
+                                            square * fitted::arctangent_remainder(square));
   return copysign(angle, y);
 }
 
