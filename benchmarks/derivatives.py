@@ -34,6 +34,14 @@ def differentiation(spec: Spec, size: int, order: int) -> Callable[[], Any]:
     return step
 
 
+def aten_has(spec: Spec, order: int) -> bool:
+    try:
+        differentiation(spec, 1, order)()
+    except RuntimeError:
+        return False
+    return True
+
+
 def peak_bytes(step: Callable[[], Any]) -> int:
     with torch.profiler.profile(profile_memory=True) as profile:
         step()
@@ -65,8 +73,7 @@ def main() -> None:
     rows = []
     for spec in SPECS:
         if spec.aten and spec.slope and spec.tensor_count == 1:
-            in_aten = differentiation(spec, 1, 0)().requires_grad
-            if in_aten and fnmatch(spec.name, options.pattern):
+            if fnmatch(spec.name, options.pattern) and aten_has(spec, max(options.orders)):
                 steps = (differentiation(spec, options.size, order) for order in options.orders)
                 ratios = (ratio for step in steps for ratio in compare(step, options.rounds))
                 rows.append([f"`{spec.name}`", *ratios])
