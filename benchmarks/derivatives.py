@@ -72,11 +72,11 @@ def main() -> None:
 
     rows = []
     for spec in SPECS:
-        if spec.aten and spec.slope and spec.tensor_count == 1:
-            if fnmatch(spec.name, options.pattern) and aten_has(spec, max(options.orders)):
-                steps = (differentiation(spec, options.size, order) for order in options.orders)
-                ratios = (ratio for step in steps for ratio in compare(step, options.rounds))
-                rows.append([f"`{spec.name}`", *ratios])
+        is_chosen = spec.slope and spec.tensor_count == 1 and fnmatch(spec.name, options.pattern)
+        if is_chosen and spec.aten and aten_has(spec, max(options.orders)):
+            steps = (differentiation(spec, options.size, order) for order in options.orders)
+            ratios = (ratio for step in steps for ratio in compare(step, options.rounds))
+            rows.append([f"`{spec.name}`", *ratios])
     headers = [f"order {n}, {what}" for n in options.orders for what in ("speedup", "memory")]
     table = tabulate(rows, ["operator", *headers], tablefmt="github", floatfmt=".2f")
     print(table)

@@ -70,7 +70,7 @@ def row_beyond(spec: Spec, count: int) -> list[str]:
 
 
 def beside_scipy(count: int) -> str:
-    specs = [s for s in SPECS if s.slope and s.composite]
+    specs = [s for s in SPECS if s.slope and s.composite and s.is_public]
     rows = [row_beyond(spec, count) for spec in tqdm(specs, leave=False, disable=None)]
     headers = ["operator", "ULP", "at", "SciPy", "SciPy lost", "gradient", "Hessian"]
     return str(tabulate(rows, headers, tablefmt="github", disable_numparse=True))
