@@ -101,6 +101,20 @@ def check_strided_shards(spec, mesh):
         assert_same_bits(result.full_tensor(), spec.call(spec.ours, *whole).flatten(0, 1))
 
 
+def check_masks_and_losses(mesh):
+    def program(p, y):
+        kept = ext.masked_fill(ext.where(y > 0.3, p, 0.5), y > 0.8, 0.25)
+        return ext.binary_cross_entropy(kept, y) + ext.binary_cross_entropy_with_logits(kept, y)
+
+    whole = [t.requires_grad_() for t in torch.rand(2, 6, 4, dtype=torch.float64)]
+    spread = [distribute_tensor(t.detach(), mesh, [Shard(0)]).requires_grad_() for t in whole]
+    result, expected = program(*spread).full_tensor(), program(*whole)
+    gradients = [g.full_tensor() for g in torch.autograd.grad(result, spread)]
+    torch.testing.assert_close(
+        (result, gradients), (expected, torch.autograd.grad(expected, whole))
+    )
+
+
 def worker(rank, rendezvous, sample):
     torch.manual_seed(0)
     dist.init_process_group("gloo", f"file://{rendezvous}", rank=rank, world_size=RANKS)
@@ -114,6 +128,7 @@ def worker(rank, rendezvous, sample):
         if spec.is_along_dimension:
             check_rows(spec, mesh)
     check_a_shard_behind_a_reduction(mesh)
+    check_masks_and_losses(mesh)
     if torch.__version__ >= "2.13":  # before, such a tensor cannot be flattened
         for spec in pointwise:
             check_strided_shards(spec, mesh)
