@@ -366,6 +366,30 @@ def test_the_mode_leaves_aten_the_backward_passes_that_it_is_quicker_at(length, 
     assert bool(torch_ext.rerouted(reset=True)) == is_ours
 
 
+@every_function
+def test_the_mode_against_stock(name, device, share):
+    rng = random.Random(name)
+
+    def run(x, vector, dim):
+        x = x.detach().requires_grad_()
+        result = getattr(torch, name)(x, dim)
+        loss = (result * (vector.sum(dim) if name == "logsumexp" else vector)).square().sum()
+        (gradient,) = torch.autograd.grad(loss, x, create_graph=True)
+        tensors = (result, gradient, torch.autograd.grad((gradient * vector).sum(), x)[0])
+        return tensors, (result.grad_fn.name(), *map(layout, tensors))
+
+    for _ in range(share.count(80)):
+        shape = [rng.choice(LENGTHS[:8]) for _ in range(rng.randint(1, 3))]
+        x, vector = (scatter(t, rng) for t in torch.randn(2, *shape, device=device).double())
+        dim = rng.randrange(len(shape))
+        expected, traits = run(x, vector, dim)
+        torch_ext.rerouted(reset=True)
+        with torch_ext.enabled(cuda=device == "cuda"):
+            actual, seen = run(x, vector, dim)
+        assert name in torch_ext.rerouted() and seen == traits, (shape, dim)
+        torch.testing.assert_close(actual, expected)
+
+
 def test_compiled_code_keeps_atens_operators_in_the_mode():
     from torch._dynamo.backends.common import aot_autograd
 
