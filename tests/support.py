@@ -114,6 +114,14 @@ def gradients_by_name(results, inputs):
     )
 
 
+def unless_raised(function, *args):
+    """The result, or None."""
+    try:
+        return function(*args)
+    except RuntimeError:
+        return None
+
+
 def layout(tensor):
     """The stride of a dimension with one element means nothing."""
     strides = [s for s, n in zip(tensor.stride(), tensor.shape, strict=True) if n > 1]

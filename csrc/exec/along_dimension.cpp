@@ -1,10 +1,8 @@
 #include "exec/along_dimension.h"
 
-#include <ATen/EmptyTensor.h>
 #include <ATen/MemoryOverlap.h>
 #include <ATen/WrapDimUtilsMulti.h>
 #include <ATen/native/Resize.h>
-#include <ATen/ops/empty.h>
 
 #include <numeric>
 
@@ -78,14 +76,11 @@ void check_operands(const Call& call, at::IntArrayRef dimensions, bool has_per_r
   } else if (call.inputs.size() > 1) {
     check_inputs_agree(call, shape);
   }
-  const auto check_device = [&](const Tensor& tensor) {
-    EXT_CHECK(tensor.device() == call.device, call.name(),
-              ": Expected all tensors to be on the same device, but found at least two devices, ",
-              call.device, " and ", tensor.device(), "!");
-  };
-  std::ranges::for_each(call.inputs, check_device);
+  for (const Tensor& input : call.inputs) {
+    check_device(call, input);
+  }
   for (const Tensor& out : call.destinations) {
-    check_device(out);
+    check_device(call, out);
     check_destination_dtype(call.overload, 0, call.dtype, out.scalar_type());
     EXT_CHECK(
         at::has_internal_overlap(out) != at::MemOverlap::Yes, call.name(),
@@ -94,11 +89,7 @@ void check_operands(const Call& call, at::IntArrayRef dimensions, bool has_per_r
 }
 
 Tensor fresh_tensor(const Call& call, at::IntArrayRef shape) {
-  const auto options = at::device(call.device).dtype(call.dtype);
-  Tensor fresh =
-      call.device.is_cpu() ? at::detail::empty_cpu(shape, options) : at::empty(shape, options);
-  prepare_fresh_output(fresh);
-  return fresh;
+  return allocate_output(shape, at::device(call.device).dtype(call.dtype));
 }
 
 void resize_out(const Tensor& out, at::IntArrayRef shape) {

@@ -1,28 +1,16 @@
 #include "exec/factory.h"
 
-#include <ATen/EmptyTensor.h>
 #include <ATen/native/Resize.h>
 #include <ATen/ops/empty.h>
 
 #include "exec/loops.h"
 
 namespace ext {
-namespace {
-
-// On the CPU, the dispatcher would take a tenth of a small call's time.
-Tensor allocate(at::IntArrayRef shape, const at::TensorOptions& options) {
-  return options.device().is_cpu() ? at::detail::empty_cpu(shape, options)
-                                   : at::empty(shape, options);
-}
-
-}  // namespace
 
 Tensor run_factory(const Call& call, at::IntArrayRef shape, const BoundKernel& kernel) {
   const bool fresh = call.destinations.empty();
-  Tensor output = fresh ? allocate(shape, call.factory_options()) : call.destinations[0];
-  if (fresh) {
-    prepare_fresh_output(output);
-  } else if (output.numel() != c10::multiply_integers(shape)) {
+  Tensor output = fresh ? allocate_output(shape, call.factory_options()) : call.destinations[0];
+  if (!fresh && output.numel() != c10::multiply_integers(shape)) {
     // With the right number of elements, any shape is kept, as in ATen.
     keeping_shapes_on_failure(output, [&] { at::native::resize_output(output, shape); });
   }

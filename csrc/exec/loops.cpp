@@ -1,5 +1,8 @@
 #include "exec/loops.h"
 
+#include <ATen/EmptyTensor.h>
+#include <ATen/ops/empty.h>
+
 #include "cpu/huge_pages.h"
 #include "cpu/loop.h"
 #include "cuda/loop.h"
@@ -24,6 +27,20 @@ void run_loop(const BoundKernel& kernel, const Rows& rows, int64_t count, at::De
   } else if constexpr (kWithCuda) {
     cuda::run(kernel, rows, count, device);
   }
+}
+
+void check_device(const Call& call, const Tensor& tensor) {
+  EXT_CHECK(tensor.device() == call.device, call.name(),
+            ": Expected all tensors to be on the same device, but found at least two devices, ",
+            call.device, " and ", tensor.device(), "!");
+}
+
+// On the CPU, the dispatcher would take a tenth of a small call's time.
+Tensor allocate_output(at::IntArrayRef shape, const at::TensorOptions& options) {
+  Tensor output =
+      options.device().is_cpu() ? at::detail::empty_cpu(shape, options) : at::empty(shape, options);
+  prepare_fresh_output(output);
+  return output;
 }
 
 void prepare_fresh_output(const Tensor& output) {

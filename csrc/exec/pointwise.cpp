@@ -12,15 +12,12 @@ namespace ext {
 namespace {
 
 void check_devices(const Call& call) {
-  const auto check = [&](const Tensor& tensor) {
-    EXT_CHECK(tensor.device() == call.device, call.name(),
-              ": Expected all tensors to be on the same device, but found at least two devices, ",
-              call.device, " and ", tensor.device(), "!");
-  };
-  std::ranges::for_each(call.destinations, check);
+  for (const Tensor& destination : call.destinations) {
+    check_device(call, destination);
+  }
   for (const Tensor& input : call.inputs) {
     if (input.dim() > 0 || !input.is_cpu()) {
-      check(input);
+      check_device(call, input);
     }
   }
 }

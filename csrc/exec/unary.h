@@ -15,6 +15,11 @@ UnaryBodies unary_bodies() {
           [](const Call& call) { return launch_curvature(call, Function()); }};
 }
 
+// For a formula of several operator calls, which is rounded to 16 bits only at the end.
+inline Tensor at_least_float(const Tensor& x) {
+  return c10::isReducedFloatingType(x.scalar_type()) ? x.to(at::kFloat) : x;
+}
+
 // For an operator whose last argument chooses between two functions.
 UnaryBodies either(bool (*chooses_first)(const Call&), UnaryBodies first, UnaryBodies second);
 

@@ -16,7 +16,7 @@ import torch_ext
 from specs.families.losses import SPECS
 from specs.spec import FLOATING, NARROW
 from tests.layouts import random_shape, scatter
-from tests.support import Recorder, assert_same_bits, calls, ext, inf, layout, nan
+from tests.support import Recorder, assert_same_bits, calls, ext, inf, layout, nan, unless_raised
 
 PLAIN, WITH_LOGITS = LOSSES = ("binary_cross_entropy", "binary_cross_entropy_with_logits")
 REDUCTIONS = ("none", "mean", "sum")
@@ -38,13 +38,6 @@ def loss(module, name, reduction, x, y, *weights):
     return getattr(module, name)(x, y, reduction=reduction, **options)
 
 
-def outcome(function, *args):
-    try:
-        return function(*args)
-    except RuntimeError:
-        return None
-
-
 @each_loss
 def test_any_layout_and_dtypes(name, device, share):
     rng = random.Random(name)
@@ -58,9 +51,9 @@ def test_any_layout_and_dtypes(name, device, share):
         def run(module, tensors=tensors, reduction=reduction):
             return loss(module, name, reduction, *tensors)
 
-        expected, ours = outcome(run, F), outcome(run, torch_ext)
+        expected, ours = unless_raised(run, F), unless_raised(run, torch_ext)
         with torch_ext.enabled(cuda=device == "cuda"):
-            rerouted = outcome(run, F)
+            rerouted = unless_raised(run, F)
         assert (ours is None) == (rerouted is None) == (expected is None), context
         if expected is not None:
             with FakeTensorMode() as mode:
@@ -230,7 +223,7 @@ def test_autocast_is_atens(name, device_type):
     try:
         with FakeTensorMode():
             x = torch.empty(3, dtype=torch.bfloat16, device=device_type)
-            ours, atens = (outcome(getattr(module, name), x, x) for module in (torch_ext, F))
+            ours, atens = (unless_raised(getattr(module, name), x, x) for module in (torch_ext, F))
     finally:
         torch.set_autocast_enabled(device_type, False)
     assert (atens is None) == (name == PLAIN and device_type == "cuda")

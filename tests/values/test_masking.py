@@ -13,7 +13,7 @@ import torch_ext
 from specs.families.masking import EVERY_DTYPE, SPECS
 from tests.integration.test_compile import compile_and_list_calls
 from tests.layouts import random_shape, scatter
-from tests.support import assert_same_bits, calls, ext, inf, layout, nan
+from tests.support import assert_same_bits, calls, ext, inf, layout, nan, unless_raised
 
 CALLS = {
     "where": lambda m, mask, x, y: m.where(mask, x, y),
@@ -35,13 +35,6 @@ def operand(shape, dtype, rng, device):
     return tensor.expand(shape) if rng.random() < 0.2 else tensor
 
 
-def outcome(function, *args):
-    try:
-        return function(*args)
-    except RuntimeError:
-        return None
-
-
 @pytest.mark.parametrize("name", CALLS)
 def test_any_layout_and_dtypes(name, device, share):
     rng, call = random.Random(name), CALLS[name]
@@ -50,14 +43,14 @@ def test_any_layout_and_dtypes(name, device, share):
         dtypes = (torch.bool, dtype, dtype if rng.random() < 0.7 else rng.choice(EVERY_DTYPE))
         tensors = [operand(shape, dtype, rng, device) for dtype in dtypes]
         context = [(t.shape, t.stride(), t.dtype) for t in tensors]
-        expected = outcome(call, torch.ops.aten, *tensors)
+        expected = unless_raised(call, torch.ops.aten, *tensors)
         with torch_ext.enabled(cuda=device == "cuda"):
-            rerouted = outcome(call, torch.ops.aten, *tensors)
+            rerouted = unless_raised(call, torch.ops.aten, *tensors)
         assert (rerouted is None) == (expected is None), context
         if expected is not None:
             assert rerouted.stride() == expected.stride() or not expected.numel(), context
             assert_same_bits(rerouted, expected)
-        ours = outcome(call, ext, *tensors)
+        ours = unless_raised(call, ext, *tensors)
         assert (ours is None) == (expected is None), context
         if expected is not None:
             assert layout(ours) == layout(expected), context

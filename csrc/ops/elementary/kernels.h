@@ -7,10 +7,10 @@
 
 namespace ext::ops::elementary::inline EXT_TARGET {
 
-// 1 / x on the logarithm's domain.
+// factor / x on the logarithm's domain.
 template <typename V>
-EXT_INLINE V log_slope(V x) {
-  return select(x < V(0), nan<V>(), V(1) / abs(x));
+EXT_INLINE V log_slope(V x, double factor = 1) {
+  return select(x < V(0), nan<V>(), V(factor) / abs(x));
 }
 
 template <typename V>

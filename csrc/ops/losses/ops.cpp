@@ -26,11 +26,6 @@ OptionalTensor optional_tensor(const c10::IValue& argument) {
   return is_tensor(argument) ? OptionalTensor(argument.toTensor()) : std::nullopt;
 }
 
-// 16-bit tensors go to float32, so that a result of several steps is rounded once.
-Tensor widened(const Tensor& tensor) {
-  return c10::isReducedFloatingType(tensor.scalar_type()) ? tensor.to(at::kFloat) : tensor;
-}
-
 // 1 - p. That spelling fills a tensor with ones, and the shards of a partial sum would add them up.
 Tensor complement(const Tensor& p) {
   return p.neg().add(1);
@@ -76,8 +71,8 @@ Tensor cross_entropy_curvature(const Partial& request) {
   if (order_in_p == 0) {
     return {};
   }
-  const auto operand = [&](size_t i) { return widened(request.arguments[i].toTensor()); };
-  const Tensor grad = product_of_gradients(widened(request.vector), operand(0)) /
+  const auto operand = [&](size_t i) { return at_least_float(request.arguments[i].toTensor()); };
+  const Tensor grad = product_of_gradients(at_least_float(request.vector), operand(0)) /
                       Scalar(request.arguments[3].toSymInt());
   const Tensor y = operand(1), p = operand(2);
   const Tensor variance = (p * complement(p)).clamp_min(math::kLeastVariance);
@@ -133,9 +128,9 @@ Tensor logistic_loss_curvature(const Partial& p) {
   const auto& times = product_of_gradients;
   const auto& sigmoid = handles_of<activations::Sigmoid>;
   const LogisticOperands operands(p.arguments.slice(1));
-  const Tensor x = operands.wide_logit(), y = widened(operands.y);
+  const Tensor x = operands.wide_logit(), y = at_least_float(operands.y);
   const OptionalTensor& w = operands.w;
-  const Tensor grad = times(widened(p.vector), p.arguments[0].toTensor());
+  const Tensor grad = times(at_least_float(p.vector), p.arguments[0].toTensor());
   switch (p.argument - 1) {
     case LogisticOperands::kTarget:
       return w ? -times(grad, sigmoid.value(x) + times(sigmoid.value(-x), *w)) : -grad;
@@ -253,7 +248,7 @@ Tensor loss(const Call& call, const Tensor& model, Terms terms_of) {
   const OptionalTensor weight = optional_tensor(call.arguments[2]);
   const int64_t reduction = call.arguments.back().toInt();
   const bool is_one_step = !weight && reduction == at::Reduction::None;
-  Tensor result = terms_of([&](const Tensor& t) { return is_one_step ? t : widened(t); });
+  Tensor result = terms_of([&](const Tensor& t) { return is_one_step ? t : at_least_float(t); });
   if (weight) {
     result = result * *weight;
   }
@@ -290,7 +285,7 @@ Tensor binary_cross_entropy_backward(const Call& call) {
     return {};
   }
   if (const OptionalTensor weight = optional_tensor(call.arguments[3])) {
-    grad = widened(grad) * widened(*weight);
+    grad = at_least_float(grad) * at_least_float(*weight);
   }
   const bool is_mean = call.arguments.back().toInt() == at::Reduction::Mean;
   const c10::SymInt divisor = is_mean ? self.sym_numel() : 1;

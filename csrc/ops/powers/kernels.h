@@ -6,6 +6,7 @@
 #include "math/power.h"
 #include "math/simple_power.h"
 #include "math/wrapping_power.h"
+#include "ops/elementary/kernels.h"
 
 namespace ext::ops::powers::inline EXT_TARGET {
 
@@ -202,14 +203,9 @@ struct LogAddExp2 {
   }
 };
 
-// factor / x on the logarithm's domain.
-template <typename V>
-EXT_INLINE V log_slope(double factor, V x) {
-  return select(x < V(0), nan<V>(), V(factor) / abs(x));
-}
-
-EXT_FUNCTION(Log2, Light, math::log_to_base<2>(x), log_slope(std::numbers::log2e, x));
-EXT_FUNCTION(Log10, Light, math::log_to_base<10>(x), log_slope(std::numbers::log10e, x));
+EXT_FUNCTION(Log2, Light, math::log_to_base<2>(x), elementary::log_slope(x, std::numbers::log2e));
+EXT_FUNCTION(Log10, Light, math::log_to_base<10>(x),
+             elementary::log_slope(x, std::numbers::log10e));
 
 EXT_CURVATURE(Log2) {
   const X slope = slope_of<Log2>(x);

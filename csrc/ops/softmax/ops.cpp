@@ -25,11 +25,6 @@ Tensor exp_of(const Tensor& x) {
   return handles_of<elementary::Exp>.value(x);
 }
 
-// A derivative that takes several steps is rounded to 16 bits only at the end.
-Tensor at_least_float(const Tensor& x) {
-  return x.to(c10::promoteTypes(x.scalar_type(), at::kFloat));
-}
-
 // The sum of each row's weights times its values, where a zero of either counts for nothing.
 Tensor weighted_sum(const Tensor& weights, const Tensor& values, at::IntArrayRef dim) {
   return product_of_gradients(weights, values).sum(dim, /*keepdim=*/true);
